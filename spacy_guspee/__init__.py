@@ -1,0 +1,12 @@
+"""Nested biomedical event extraction for spaCy."""
+
+from . import factories
+from .bundle import load
+from .errors import InputError
+from .events.mentions import get_mentions, set_mentions
+from .events.storage import register_extensions
+from .events.structures import Event, Mention
+
+__all__ = ["Event", "InputError", "Mention", "factories", "get_mentions", "load", "set_mentions"]
+
+register_extensions()

@@ -1,0 +1,17 @@
+"""The pipeline that ships in the package."""
+
+from pathlib import Path
+from typing import Any
+
+import spacy
+from spacy.language import Language
+
+BUNDLED = Path(__file__).parent / "bundled"
+
+
+def load(**options: Any) -> Language:
+    """Load the bundled pipeline, from raw text to `Doc._.events`.
+
+    options: Those of `spacy.load`, such as `exclude` or `config`.
+    """
+    return spacy.load(BUNDLED, **options)

@@ -1,0 +1,1 @@
+"""Prepare the public corpora for the commands of `project.yml`."""

@@ -1,0 +1,44 @@
+"""Put trained pipelines together as the bundled one."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import spacy
+import srsly
+import typer
+from spacy.language import Language
+
+from ..bundle import BUNDLED
+
+DESCRIPTION = "Nested biomedical events from raw text. Credits: see CREDITS.md."
+
+
+def main(
+    syntax: Annotated[Path, typer.Option()] = BUNDLED,
+    proteins: Annotated[Path, typer.Option()] = BUNDLED,
+    events: Annotated[Path, typer.Option()] = BUNDLED,
+) -> None:
+    """Replace parts of the bundled pipeline with those of the given pipelines."""
+    tokenizer = {"@tokenizers": "guspee.Tokenizer.v1"}
+    nlp = spacy.blank("en", config={"nlp": {"tokenizer": tokenizer, "batch_size": 32}})
+    nlp.meta.update(name="guspee", version="0.1.0", description=DESCRIPTION)
+    nlp.add_pipe("guspee_proteins", source=spacy.load(proteins))
+    nlp.add_pipe("guspee_sentences")
+    parser = spacy.load(syntax)
+    for name in ("tok2vec", "tagger", "lemmatizer", "parser"):
+        nlp.add_pipe(name, source=parser)
+    nlp.add_pipe("guspee", source=spacy.load(events))
+    nlp.to_disk(BUNDLED)
+    srsly.write_json(BUNDLED / "vocab" / "strings.json", needed_strings(nlp))
+
+
+def needed_strings(nlp: Language) -> list[str]:
+    """Return the labels and the lemmatizer's edits; the rest is the training text."""
+    lemmatizer: Any = nlp.get_pipe("lemmatizer")
+    edits = (lemmatizer.trees[i] for i in range(len(lemmatizer.trees)))
+    affixes = {nlp.vocab.strings[edit[key]] for edit in edits for key in ("orig", "subst") if key in edit}
+    return sorted({*affixes, *nlp.pipe_labels["tagger"], *nlp.pipe_labels["parser"]})
+
+
+if __name__ == "__main__":
+    typer.run(main)

@@ -1,0 +1,1 @@
+"""Databases of events, without text: facts, their files, and prototype words."""

@@ -1,0 +1,60 @@
+"""A fact: an event over names, with no trigger and no place in any text."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import product
+from math import prod
+from typing import NamedTuple
+
+from ..events.structures import Event
+
+
+class Fact(NamedTuple):
+    types: tuple[str, ...]  # several where the fact leaves its type open
+    arguments: tuple[tuple[str, "str | Fact"], ...]
+
+
+@lru_cache(maxsize=1 << 16)
+def name_key(name: str) -> str:
+    """Fold case, spaces and hyphens, so that "IL-2" in a text is "il2" in a database."""
+    return re.sub(r"[\s\-‐‑–_]+", "", name.casefold())
+
+
+def fact_of(event: Event) -> Fact:
+    arguments = (
+        (role, fact_of(value) if isinstance(value, Event) else value.text)
+        for role, value in event.arguments
+    )
+    return Fact((event.type,), tuple(sorted(arguments, key=repr)))
+
+
+def with_inner_facts(facts: Iterable[Fact]) -> Iterator[Fact]:
+    for fact in facts:
+        yield fact
+        yield from with_inner_facts(v for _, v in fact.arguments if isinstance(v, Fact))
+
+
+def names_in(facts: Iterable[Fact]) -> set[str]:
+    return {
+        name_key(value)
+        for fact in with_inner_facts(facts)
+        for _, value in fact.arguments
+        if isinstance(value, str)
+    }
+
+
+def count_readings(fact: Fact) -> int:
+    return prod(len(part.types) for part in with_inner_facts([fact]))
+
+
+def readings(fact: Fact) -> Iterator[Fact]:
+    """Yield the fact with each choice of its open types, and with its names folded."""
+    choices = [
+        [(role, name_key(value))]
+        if isinstance(value, str)
+        else [(role, inner) for inner in readings(value)]
+        for role, value in fact.arguments
+    ]
+    for name, *arguments in product(fact.types, *choices):
+        yield Fact((name,), tuple(arguments))

@@ -1,0 +1,91 @@
+"""The project's own database format: JSON Lines, one event a line."""
+
+import json
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from ..errors import InputError
+from ..events.structures import MAX_DEPTH
+from ..formats.files import find_files, json_lines
+from .facts import Fact, count_readings, with_inner_facts
+
+EXAMPLE = '{"type": "Phosphorylation", "Theme": "STAT1"}'
+MAX_READINGS = 256
+MAX_ARGUMENTS = 64
+
+
+def read_database(paths: Iterable[Path]) -> list[Fact]:
+    """Read the distinct facts of files, and of the `.jsonl` files in folders."""
+    facts: set[Fact] = set()
+    for path in paths:
+        for file in find_files(path, [".jsonl"]):
+            for where, value in json_lines(file, EXAMPLE):
+                facts.add(_checked_fact(where, value))
+    return sorted(facts, key=repr)
+
+
+def _checked_fact(where: str, value: Any) -> Fact:
+    try:
+        fact = _fact(value, depth=1)
+        if sum(len(part.arguments) for part in with_inner_facts([fact])) > MAX_ARGUMENTS:
+            raise InputError(f"the event has more than {MAX_ARGUMENTS} arguments")
+        if count_readings(fact) > MAX_READINGS:
+            raise InputError(f"its open types allow more than {MAX_READINGS} readings")
+    except InputError as error:
+        raise InputError(f"{where}: {error}. Write one event a line: {EXAMPLE}") from None
+    return fact
+
+
+def _fact(value: Any, depth: int) -> Fact:
+    if depth > MAX_DEPTH:
+        raise InputError(f"events nest more than {MAX_DEPTH} deep")
+    if not isinstance(value, dict):
+        raise InputError("this is not a JSON object")
+    types = _as_list(value.get("type"))
+    if not types or not all(map(_is_name, types)):
+        raise InputError('"type" must be an event type, or a list of them')
+    arguments: list[tuple[str, str | Fact]] = []
+    for role, fillers in value.items():
+        if role == "type":
+            continue
+        for filler in _as_list(fillers):
+            if isinstance(filler, dict):
+                arguments.append((role, _fact(filler, depth + 1)))
+            elif _is_name(filler):
+                arguments.append((role, filler))
+            else:
+                raise InputError(f'"{role}" must be a name, an event or a list of those')
+    if depth == 1 and not arguments:
+        raise InputError("the event has no argument")
+    return Fact(tuple(sorted(set(types))), tuple(sorted(arguments, key=repr)))
+
+
+def _as_list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+def _is_name(value: Any) -> bool:
+    return isinstance(value, str) and bool(value.strip())
+
+
+def write_database(facts: Iterable[Fact], path: Path) -> int:
+    """Write a sorted set, so that no order or count tells where a fact came from.
+
+    RETURNS: The number of lines.
+    """
+    lines = {
+        json.dumps(_as_json(fact), ensure_ascii=False) + "\n"
+        for fact in with_inner_facts(facts)
+        if fact.arguments
+    }
+    path.write_text("".join(sorted(lines)), "utf8")
+    return len(lines)
+
+
+def _as_json(fact: Fact) -> dict[str, Any]:
+    fields: dict[str, list[Any]] = {"type": list(fact.types)}
+    for role, value in fact.arguments:
+        filler = _as_json(value) if isinstance(value, Fact) else value
+        fields.setdefault(role, []).append(filler)
+    return {key: items if len(items) > 1 else items[0] for key, items in fields.items()}

@@ -1,0 +1,69 @@
+"""The two public data types: a stretch of text, and an event."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from spacy.tokens import Doc, Span
+
+# Events in GENIA nest four deep. The limit keeps every recursion over them shallow.
+MAX_DEPTH = 16
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    """An entity or a trigger, by character offsets. It may be part of a token."""
+
+    text: str
+    start_char: int
+    end_char: int
+    label: str
+    id: str | None = None
+    doc: Doc | None = field(default=None, repr=False, compare=False)
+
+    @property
+    def span(self) -> Span | None:
+        """The tokens that cover the mention; None if it belongs to no Doc."""
+        if self.doc is None:
+            return None
+        return self.doc.char_span(
+            self.start_char, self.end_char, self.label, alignment_mode="expand"
+        )
+
+    def __str__(self) -> str:
+        return self.text
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    """A typed trigger with (role, value) arguments; a value may be another event."""
+
+    type: str
+    trigger: Mention
+    arguments: tuple[tuple[str, "Mention | Event"], ...]
+    score: float = 1.0
+
+    def __str__(self) -> str:
+        arguments = ", ".join(f"{role}={value}" for role, value in self.arguments)
+        return f"{self.type}({arguments})"
+
+
+def anchor(value: Mention | Event) -> Mention:
+    """Return the text that stands for an argument: the mention, or the trigger."""
+    return value.trigger if isinstance(value, Event) else value
+
+
+def in_text_order(events: Iterable[Event]) -> list[Event]:
+    """Return the events and all that nest in them, once each, in text order."""
+    found: dict[int, Event] = {}
+    pending = list(events)[::-1]
+    while pending:
+        event = pending.pop()
+        if id(event) not in found:
+            found[id(event)] = event
+            pending.extend(v for _, v in event.arguments if isinstance(v, Event))
+    return sorted(found.values(), key=_text_position)
+
+
+def _text_position(event: Event) -> tuple[int, str, list[int]]:
+    starts = [anchor(value).start_char for _, value in event.arguments]
+    return event.trigger.start_char, event.type, starts

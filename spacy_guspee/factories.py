@@ -1,0 +1,112 @@
+"""Register the components and config functions with spaCy.
+
+Every `spacy.blank` imports this module, so the heavy imports wait inside the functions.
+"""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+from spacy.language import Language
+from spacy.tokenizer import Tokenizer
+from spacy.training import Example
+from spacy.util import registry
+from thinc.api import Model
+
+from .events.mentions import PROTEIN_LABELS
+from .syntax.sentences import split_sentences
+from .syntax.tokenizer import make_tokenizer
+
+Language.component("guspee_sentences", assigns=["token.is_sent_start"], func=split_sentences)
+
+
+@Language.factory(
+    "guspee",
+    requires=["token.tag", "token.dep", "token.head"],
+    assigns=["doc._.events"],
+    default_config={
+        "model": {"@architectures": "guspee.ConditionalModel.v1"},
+        "threshold": 0.35,
+        "labels": list(PROTEIN_LABELS),
+        "spans_key": None,
+    },
+    default_score_weights={
+        "events_f": 1.0,
+        "events_p": 0.0,
+        "events_r": 0.0,
+        "events_per_type": None,
+    },
+)
+def make_guspee(
+    nlp: Language,
+    name: str,
+    model: Model,
+    threshold: float,
+    labels: list[str],
+    spans_key: str | None,
+) -> Any:
+    from .pipeline.extractor import EventExtractor
+
+    return EventExtractor(nlp, model, name, threshold=threshold, labels=labels, spans_key=spans_key)
+
+
+@Language.factory(
+    "guspee_proteins",
+    assigns=["token._.guspee_mentions"],
+    default_config={"model": {"@architectures": "guspee.ProteinModel.v1"}},
+    default_score_weights={"proteins_f": 0.0, "proteins_p": 0.0, "proteins_r": 0.0},
+)
+def make_protein_tagger(nlp: Language, name: str, model: Model) -> Any:
+    from .pipeline.proteins import ProteinTagger
+
+    return ProteinTagger(nlp.vocab, model, name)
+
+
+@registry.architectures("guspee.ConditionalModel.v1")
+def conditional_model(passes: int = 16) -> Model:
+    from .model.conditional.model import build_conditional_model
+
+    return build_conditional_model(passes)
+
+
+@registry.architectures("guspee.PaperModel.v1")
+def paper_model(
+    passes: int = 10,
+    kappa: float = 20.0,
+    null_weight: float = 4.0,
+    raise_protein_weight: float = 2.0,
+    raise_event_weight: float = -6.0,
+    prototype_weight: float = 5.0,
+    l2: float = 0.1,
+    max_proteins: int = 2,
+) -> Model:
+    """The paper's tree HMM. All defaults but `passes` are the paper's.
+
+    max_proteins: Sentences with more, after condensing conjuncts, are not trained on.
+    """
+    from .model.paper.distributions import FixedWeights
+    from .model.paper.model import build_paper_model
+
+    fixed = FixedWeights(null_weight, raise_protein_weight, raise_event_weight, prototype_weight)
+    return build_paper_model(fixed, passes=passes, kappa=kappa, l2=l2, max_proteins=max_proteins)
+
+
+@registry.architectures("guspee.ProteinModel.v1")
+def protein_model() -> Model:
+    from .proteins.model import build_protein_model
+
+    return build_protein_model()
+
+
+@registry.tokenizers("guspee.Tokenizer.v1")
+def tokenizer() -> Callable[[Language], Tokenizer]:
+    return make_tokenizer
+
+
+@registry.readers("guspee.Corpus.v1")
+def corpus(
+    text: list[Path] | Path | None = None, annotated: list[Path] | Path | None = None
+) -> Callable[[Language], Iterable[Example]]:
+    from .pipeline.corpus import Corpus
+
+    return Corpus(text, annotated)

@@ -1,0 +1,1 @@
+"""Read documents from files, and write events to them."""

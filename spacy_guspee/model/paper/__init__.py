@@ -1,0 +1,1 @@
+"""The generative tree HMM of Parikh, Poon and Toutanova (2015)."""

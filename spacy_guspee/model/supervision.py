@@ -1,0 +1,87 @@
+"""Everything that training may learn from, checked against the text."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+
+from ..database.facts import Fact, fact_of, name_key, names_in, with_inner_facts
+from ..database.prototypes import Prototypes
+from ..errors import InputError
+from ..events.schema import Schema, genia_types, read_types
+from ..events.structures import Event, Mention
+from ..syntax.stems import stem
+
+
+@dataclass
+class Supervision:
+    schema: Schema
+    facts: Sequence[Fact]
+    prototypes: set[tuple[str, str]]  # (stem, event type)
+    annotations: Sequence[Sequence[Event] | None]  # by document; None for plain text
+
+
+def gather_supervision(
+    mentions: Sequence[Mention],
+    facts: Sequence[Fact],
+    prototypes: Prototypes,
+    annotations: Sequence[Sequence[Event] | None],
+    *,
+    signs: Mapping[str, int],
+    known_labels: Collection[str],
+) -> Supervision:
+    """Read the schema off the facts and annotations, and refuse what cannot teach.
+
+    mentions: Those of the training text, whatever their labels.
+    known_labels: Labels that count as entities even if no event has such an argument.
+    """
+    events = [event for document in annotations for event in document or ()]
+    if not (facts or events or any(prototypes.values())):
+        raise InputError(
+            "There is nothing to learn from. Give a database that holds events, "
+            "prototypes, or annotated documents."
+        )
+    types = read_types(
+        (
+            (name, [(role, isinstance(v, Fact)) for role, v in fact.arguments])
+            for fact in [*with_inner_facts(facts), *map(fact_of, events)]
+            for name in fact.types
+        ),
+        signs,
+    )
+    known_types = genia_types(signs) | types
+    for name in prototypes:
+        if name not in known_types:
+            raise InputError(
+                f"The prototypes name an unknown event type, {name!r}. Use one of "
+                f"{', '.join(sorted(known_types))}, or add such events to the database."
+            )
+        types[name] = known_types[name]
+    labels = _labels_in_database(mentions, facts) | {
+        value.label
+        for event in events
+        for _, value in event.arguments
+        if isinstance(value, Mention)
+    }
+    if not any(m.label in labels or m.label.lower() in known_labels for m in mentions):
+        raise InputError(
+            "The training text holds no protein mention. Give mentions with it "
+            "(.a1 files, or `set_mentions`), or tag it with `guspee_proteins`."
+        )
+    return Supervision(
+        Schema(tuple(types[name] for name in sorted(types)), tuple(sorted(labels))),
+        facts,
+        {(stem(word), name) for name, words in prototypes.items() for word in words},
+        annotations,
+    )
+
+
+def _labels_in_database(mentions: Sequence[Mention], facts: Sequence[Fact]) -> set[str]:
+    names = names_in(facts)
+    labels = {m.label for m in mentions if name_key(m.text) in names}
+    if facts and mentions and not labels:
+        in_text = sorted({mention.text for mention in mentions})
+        raise InputError(
+            "The database matches no protein in the text. It has names like "
+            f"{', '.join(sorted(names)[:3])}, and the text has {', '.join(in_text[:3])}. "
+            "Write the database with the names that the text uses, or add other text."
+        )
+    return labels

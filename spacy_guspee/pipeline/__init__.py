@@ -1,0 +1,1 @@
+"""The spaCy components, and the corpus reader that trains them."""

@@ -1,0 +1,45 @@
+"""Check that a Doc went through what event extraction needs."""
+
+from collections.abc import Collection
+
+from spacy.language import Language
+from spacy.pipeline import EntityRecognizer, EntityRuler, SpanCategorizer, SpanRuler
+from spacy.tokens import Doc
+
+from ..errors import InputError
+
+LABELLERS = (EntityRecognizer, EntityRuler, SpanCategorizer, SpanRuler)
+KNOWN_PACKAGES = ("spacy", "scispacy", "spacy_guspee")
+
+
+def require_parse(doc: Doc) -> None:
+    if len(doc) and not doc.has_annotation("DEP"):
+        raise InputError(
+            "The Doc has no dependency parse. Put `guspee` after a parser, or use "
+            "`spacy_guspee.load()`, which has one."
+        )
+
+
+def offered_labels(nlp: Language) -> set[str] | None:
+    """Return the labels that a pipeline tags; None if it has a user's own component."""
+    offered: set[str] = set()
+    for _, pipe in nlp.pipeline:
+        if isinstance(pipe, LABELLERS):
+            offered.update(pipe.labels)
+        elif getattr(pipe, "__module__", "").split(".")[0] not in KNOWN_PACKAGES:
+            return None
+    return offered
+
+
+def require_mention_source(nlp: Language, doc: Doc, labels: Collection[str]) -> None:
+    """For a Doc without mentions: refuse it if the pipeline could never give it any."""
+    offered = offered_labels(nlp)
+    if offered is None or any(label.lower() in labels for label in offered):
+        return
+    if offered or not doc.has_annotation("ENT_IOB"):
+        cause = f"its entity labels are {', '.join(sorted(offered))}" if offered else "it tags no entities"
+        raise InputError(
+            f"This pipeline cannot produce a protein mention: {cause}. Add "
+            '`nlp.add_pipe("guspee_proteins", first=True)`, give mentions with '
+            "`spacy_guspee.set_mentions`, or name your labels in the `labels` setting."
+        )

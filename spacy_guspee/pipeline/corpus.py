@@ -1,0 +1,52 @@
+"""The reader for `spacy train`: DocBins that keep their parse, mentions and events."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from spacy.language import Language
+from spacy.tokens import Doc, DocBin
+from spacy.training import Example
+from spacy.vocab import Vocab
+
+from ..errors import InputError
+from ..events.anchors import clear_records, has_records
+from ..events.storage import EVENTS
+from ..formats.files import find_files
+
+Paths = Iterable[Path | str] | Path | str | None
+
+
+def as_paths(paths: Paths) -> list[Path]:
+    return [Path(paths)] if isinstance(paths, str | Path) else list(map(Path, paths or ()))
+
+
+class Corpus:
+    """text: DocBins whose events, if any, go unread. annotated: DocBins with events."""
+
+    def __init__(self, text: Paths, annotated: Paths) -> None:
+        self.text, self.annotated = as_paths(text), as_paths(annotated)
+
+    def __call__(self, nlp: Language) -> Iterator[Example]:
+        for _, doc in read_docbins(self.text, nlp.vocab):
+            clear_records(doc, EVENTS)
+            yield Example(doc.copy(), doc)
+        for path, doc in read_docbins(self.annotated, nlp.vocab):
+            if not has_records(doc, EVENTS):
+                raise InputError(
+                    f"{path} holds a Doc without events. Give it as text, or write it "
+                    "with `guspee parse --annotated`."
+                )
+            predicted = doc.copy()
+            clear_records(predicted, EVENTS)
+            yield Example(predicted, doc)
+
+
+def read_docbins(paths: Iterable[Path], vocab: Vocab) -> Iterator[tuple[Path, Doc]]:
+    for path in paths:
+        for file in find_files(path, [".spacy"]):
+            try:
+                docs = DocBin(store_user_data=True).from_disk(file)
+            except ValueError:
+                raise InputError(f"{file} is not a DocBin. Write one with `guspee parse`.") from None
+            for doc in docs.get_docs(vocab):
+                yield file, doc

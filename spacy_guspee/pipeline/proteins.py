@@ -1,0 +1,84 @@
+"""The `guspee_proteins` component."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import numpy as np
+from spacy.language import Language
+from spacy.scorer import PRFScore
+from spacy.tokens import Doc
+from spacy.training import Example
+from thinc.api import Optimizer
+
+from ..events.anchors import DocText
+from ..events.mentions import get_mentions, has_given_mentions, store_mentions
+from ..proteins.features import Pieces
+from ..proteins.model import Extents, best_extents, chain_chart, gold_tags
+from .weights import PipeWithBundledWeights
+
+
+class ProteinTagger(PipeWithBundledWeights):
+    """Sets protein mentions from the text alone. Docs with given mentions keep them."""
+
+    bundled_name = "guspee_proteins"
+
+    def predict(self, docs: Iterable[Doc]) -> list[Extents | None]:
+        texts = [None if has_given_mentions(doc) else DocText(doc).text for doc in docs]
+        found = iter(self._tag([text for text in texts if text is not None]))
+        return [None if text is None else next(found) for text in texts]
+
+    def _tag(self, texts: list[str]) -> list[Extents]:
+        if not texts:
+            return []
+        self.require_weights()
+        pieces = Pieces(texts)
+        return best_extents(pieces, self.model.predict(pieces.features()))
+
+    def set_annotations(self, docs: Iterable[Doc], found: list[Extents | None]) -> None:
+        for doc, extents in zip(docs, found, strict=True):
+            if extents is not None:
+                store_mentions(DocText(doc), extents)
+
+    def initialize(
+        self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
+    ) -> None:
+        self.model.initialize()
+        self.mark_weights()
+
+    def update(
+        self,
+        examples: Iterable[Example],
+        *,
+        drop: float = 0.0,
+        sgd: Optimizer | None = None,
+        losses: dict[str, float] | None = None,
+    ) -> dict[str, float]:
+        """Learn to tag all the references' mentions. `drop` hides features."""
+        self.require_weights()
+        references = [example.reference for example in examples]
+        pieces = Pieces([DocText(doc).text for doc in references])
+        features = pieces.features()
+        features.data *= (np.random.random(features.nnz) >= drop) / (1 - drop)
+        scores, backprop = self.model.begin_update(features)
+        posterior = chain_chart(pieces).inside_outside(scores.ravel())
+        gold = gold_tags(pieces, list(map(_extents, references)))
+        backprop(posterior.counts.reshape(gold.shape) - gold)
+        if sgd:
+            self.finish_update(sgd)
+        losses = {} if losses is None else losses
+        loss = posterior.log_totals.sum() - (gold * scores).sum()
+        losses[self.name] = losses.get(self.name, 0.0) + float(loss)
+        return losses
+
+    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
+        """Score exact matches. The predicted Docs may hold given mentions, so tag anew."""
+        references = [example.reference for example in examples]
+        score = PRFScore()
+        tagged = self._tag([DocText(doc).text for doc in references])
+        for doc, found in zip(references, tagged, strict=True):
+            score.score_set(set(found), set(_extents(doc)))
+        return {f"proteins_{key}": value for key, value in score.to_dict().items()}
+
+
+def _extents(doc: Doc) -> Extents:
+    return [(mention.start_char, mention.end_char) for mention in get_mentions(doc)]

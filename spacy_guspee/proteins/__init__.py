@@ -1,0 +1,1 @@
+"""The protein tagger: a linear-chain CRF over its own fine tokens."""

@@ -1,0 +1,1 @@
+"""Sentence trees, from any English parse; and the bundled text segmentation."""
