@@ -26,7 +26,7 @@ Language.component("guspee_sentences", assigns=["token.is_sent_start"], func=spl
     assigns=["doc._.events"],
     default_config={
         "model": {"@architectures": "guspee.ConditionalModel.v1"},
-        "threshold": 0.35,
+        "threshold": 0.3,
         "labels": list(PROTEIN_LABELS),
         "spans_key": None,
     },
@@ -63,7 +63,7 @@ def make_protein_tagger(nlp: Language, name: str, model: Model) -> Any:
 
 
 @registry.architectures("guspee.ConditionalModel.v1")
-def conditional_model(passes: int = 16) -> Model:
+def conditional_model(passes: int = 8) -> Model:
     from .model.conditional.model import build_conditional_model
 
     return build_conditional_model(passes)
@@ -71,7 +71,7 @@ def conditional_model(passes: int = 16) -> Model:
 
 @registry.architectures("guspee.PaperModel.v1")
 def paper_model(
-    passes: int = 10,
+    passes: int = 2,
     kappa: float = 20.0,
     null_weight: float = 4.0,
     raise_protein_weight: float = 2.0,

@@ -1,18 +1,25 @@
 """A linear layer over hashed features."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_matrix
+from spacy.strings import hash_string
 from thinc.api import Model
 
-from .arrays import Floats, Ints
+from .arrays import Flags, Floats, Ints, ranges
 
 MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+_cached_hash = lru_cache(maxsize=1 << 16)(hash_string)
 
 
-def conjoin(first: Ints, second: Ints | int) -> Ints:
+def hashes(strings: Iterable[str]) -> Ints:
+    return np.fromiter(map(_cached_hash, strings), np.uint64)
+
+
+def conjoin(first: Ints, second: Ints | Flags) -> Ints:
     """Hash two uint64 keys into one. Their order matters."""
     mixed = first * MULTIPLIER
     return (mixed ^ (mixed >> np.uint64(29))) + np.asarray(second).astype(np.uint64)
@@ -26,6 +33,43 @@ def feature_matrix(columns: Ints, offsets: Ints, bits: int) -> csr_matrix:
     """Row i has the features columns[offsets[i]:offsets[i + 1]]."""
     ones = np.ones(len(columns), np.float32)
     return csr_matrix((ones, columns, offsets), shape=(len(offsets) - 1, 1 << bits))
+
+
+def joined_keys(name: str, size: int, *values: Ints | Flags) -> Ints:
+    keys = np.full(size, _cached_hash(name), np.uint64)
+    for value in values:
+        keys = conjoin(keys, value)
+    return keys
+
+
+class Bag:
+    """Collects the hashed features of numbered things."""
+
+    def __init__(self, size: int) -> None:
+        self._all_rows = np.arange(size, dtype=np.int32)
+        self._rows: list[Ints] = []
+        self._keys: list[Ints] = []
+
+    def add(self, name: str, *values: Ints | Flags, rows: Ints | None = None) -> None:
+        """Give each thing, or those in `rows`, the feature that joins its values."""
+        rows = self._all_rows if rows is None else rows
+        self._rows.append(rows)
+        self._keys.append(joined_keys(name, len(rows), *values))
+
+    @staticmethod
+    def matrix(parts: Sequence[tuple["Bag", Ints, Ints, Ints]], n_slots: int, bits: int) -> csr_matrix:
+        """Each part is (bag, things, labels, slots): a slot scores a thing under a label."""
+        matrices = []
+        for bag, things, labels, slots in parts:
+            rows = np.concatenate(bag._rows)
+            keys = np.concatenate(bag._keys)[np.argsort(rows, kind="stable")]
+            counts = np.bincount(rows, minlength=len(bag._all_rows))
+            owners, places = ranges((counts.cumsum() - counts)[things], counts[things])
+            sizes = np.zeros(n_slots + 1, np.int32)
+            sizes[slots + 1] = counts[things]
+            columns = columns_of(keys[places] + labels[owners], bits)
+            matrices.append(feature_matrix(columns, sizes.cumsum(), bits))
+        return sum(matrices[1:], matrices[0])
 
 
 def HashedLinear() -> Model[csr_matrix, Floats]:

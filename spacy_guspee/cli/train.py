@@ -12,7 +12,13 @@ from ..database.prototypes import read_prototypes
 from ..errors import InputError
 from ..formats.documents import read_annotated, read_documents
 from ..pipeline.training import copy_pipe, train_extractor
-from .common import ModelOption, OverwriteOption, ProcessesOption, load_pipeline, refuse_existing
+from .common import (
+    ModelOption,
+    OverwriteOption,
+    ProcessesOption,
+    load_pipeline,
+    refuse_existing,
+)
 from .parse import write_parses
 
 

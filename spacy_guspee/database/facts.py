@@ -1,24 +1,16 @@
 """A fact: an event over names, with no trigger and no place in any text."""
 
-import re
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 from itertools import product
 from math import prod
 from typing import NamedTuple
 
-from ..events.structures import Event
+from ..events.structures import Event, name_key
 
 
 class Fact(NamedTuple):
     types: tuple[str, ...]  # several where the fact leaves its type open
     arguments: tuple[tuple[str, "str | Fact"], ...]
-
-
-@lru_cache(maxsize=1 << 16)
-def name_key(name: str) -> str:
-    """Fold case, spaces and hyphens, so that "IL-2" in a text is "il2" in a database."""
-    return re.sub(r"[\s\-‐‑–_]+", "", name.casefold())
 
 
 def fact_of(event: Event) -> Fact:

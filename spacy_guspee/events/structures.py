@@ -1,7 +1,9 @@
 """The two public data types: a stretch of text, and an event."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from spacy.tokens import Doc, Span
 
@@ -45,6 +47,12 @@ class Event:
     def __str__(self) -> str:
         arguments = ", ".join(f"{role}={value}" for role, value in self.arguments)
         return f"{self.type}({arguments})"
+
+
+@lru_cache(maxsize=1 << 16)
+def name_key(name: str) -> str:
+    """Fold case, spaces and hyphens, so that "IL-2" in a text is "il2" in a database."""
+    return re.sub(r"[\s\-‐‑–_]+", "", name.casefold())
 
 
 def anchor(value: Mention | Event) -> Mention:

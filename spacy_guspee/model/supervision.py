@@ -1,13 +1,14 @@
 """Everything that training may learn from, checked against the text."""
 
+from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
-from ..database.facts import Fact, fact_of, name_key, names_in, with_inner_facts
+from ..database.facts import Fact, fact_of, names_in, with_inner_facts
 from ..database.prototypes import Prototypes
 from ..errors import InputError
 from ..events.schema import Schema, genia_types, read_types
-from ..events.structures import Event, Mention
+from ..events.structures import Event, Mention, name_key
 from ..syntax.stems import stem
 
 
@@ -15,7 +16,7 @@ from ..syntax.stems import stem
 class Supervision:
     schema: Schema
     facts: Sequence[Fact]
-    prototypes: set[tuple[str, str]]  # (stem, event type)
+    prototypes: dict[tuple[str, str], float]  # (stem, type): the type's share of the stem
     annotations: Sequence[Sequence[Event] | None]  # by document; None for plain text
 
 
@@ -69,9 +70,22 @@ def gather_supervision(
     return Supervision(
         Schema(tuple(types[name] for name in sorted(types)), tuple(sorted(labels))),
         facts,
-        {(stem(word), name) for name, words in prototypes.items() for word in words},
+        _prototype_shares(prototypes),
         annotations,
     )
+
+
+def _prototype_shares(prototypes: Prototypes) -> dict[tuple[str, str], float]:
+    """A stem listed under several types leans to where it is listed early and often."""
+    weights: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
+    for name, words in prototypes.items():
+        for rank, word in enumerate(words, 1):
+            weights[stem(word)][name] += 1 / rank
+    return {
+        (word, name): weight / sum(by_type.values())
+        for word, by_type in weights.items()
+        for name, weight in by_type.items()
+    }
 
 
 def _labels_in_database(mentions: Sequence[Mention], facts: Sequence[Fact]) -> set[str]:

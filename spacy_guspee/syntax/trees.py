@@ -1,30 +1,25 @@
 """Turn parsed Docs into flat arrays: one tree for each sentence with a mention."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import groupby
 
 import numpy as np
 from spacy.attrs import DEP, HEAD, SENT_START, TAG
-from spacy.strings import hash_string
 
-from ..arrays import Ints
+from ..arrays import Flags, Ints, ranges
 from ..errors import InputError
 from ..events.anchors import DocText
-from ..events.structures import Mention
+from ..events.structures import Mention, name_key
+from ..hashed import hashes
 from .labels import unify_labels
 from .nodes import Node, redirect
 from .stems import stem
 from .words import Extent, recut
 
 ENTITY_WORD = "<entity>"
-cached_hash = lru_cache(maxsize=1 << 16)(hash_string)
-
-
-def hashes(strings: Iterable[str]) -> Ints:
-    return np.fromiter(map(cached_hash, strings), np.uint64)
 
 
 @dataclass
@@ -61,6 +56,53 @@ class Trees:
     def stem_hashes(self) -> Ints:
         return hashes(self.stems)
 
+    @cached_property
+    def label_hashes(self) -> Ints:
+        return hashes(self.labels)
+
+    @cached_property
+    def tag_hashes(self) -> Ints:
+        return hashes(self.tags)
+
+    @cached_property
+    def name_hashes(self) -> Ints:
+        """Zero at plain words."""
+        keys = np.zeros(len(self), np.uint64)
+        nodes = np.flatnonzero(self.mention_at >= 0)
+        keys[nodes] = hashes(name_key(self.words[node]) for node in nodes.tolist())
+        return keys
+
+    def has_label(self, *labels: str) -> Flags:
+        return (self.label_hashes[:, None] == hashes(labels)).any(axis=1)
+
+    @cached_property
+    def depths(self) -> Ints:
+        depths = (self.heads >= 0).astype(np.int32)
+        above = np.where(self.heads >= 0, self.heads, np.arange(len(self)))
+        while depths[above].any():  # each round doubles the distance covered
+            depths, above = depths + depths[above], above[above]
+        return depths
+
+    @cached_property
+    def first_conjuncts(self) -> Ints:
+        """For each node, the one that it is a conjunct or apposition of, or itself."""
+        return chain_tops(self.heads, self.has_label("conj", "appos"))
+
+    def select(self, sentences: Ints) -> "Trees":
+        sizes = np.diff(self.bounds)[sentences]
+        _, rows = ranges(self.bounds[sentences], sizes)
+        shifts = np.arange(len(rows)) - rows
+        return Trees(
+            self.sources,
+            self.mentions,
+            np.append(0, sizes.cumsum()),
+            self.documents[sentences],
+            np.where(self.heads[rows] < 0, -1, self.heads[rows] + shifts),
+            self.starts[rows],
+            self.mention_at[rows],
+            *([column[row] for row in rows.tolist()] for column in (self.words, self.tags, self.labels)),
+        )
+
     def document_of(self, node: int) -> int:
         return int(self.documents[self.sentences[node]])
 
@@ -71,6 +113,15 @@ class Trees:
         word, start = self.words[node], int(self.starts[node])
         doc = self.sources[self.document_of(node)].doc
         return Mention(word, start, start + len(word), event_type, None, doc)
+
+
+def chain_tops(heads: Ints, follows: Flags) -> Ints:
+    """Climb from each node while it `follows` its head."""
+    follows = follows & (heads >= 0)
+    tops = np.where(follows, heads, np.arange(len(heads)))
+    while follows[tops].any():
+        tops = tops[tops]
+    return tops
 
 
 def build_trees(

@@ -8,8 +8,15 @@ import numpy as np
 from ..._dp import Chart
 from ...arrays import Flags, Floats, Ints, table
 from ...grammar import PairEvidence
-from ...syntax.trees import Trees
-from .states import DEPENDENCY, PLAIN_WORD, PROTEIN_WORD, ROOT_DEPENDENCY, TREE_LINK, States
+from ...syntax.trees import Trees, chain_tops
+from .states import (
+    DEPENDENCY,
+    PLAIN_WORD,
+    PROTEIN_WORD,
+    ROOT_DEPENDENCY,
+    TREE_LINK,
+    States,
+)
 
 
 class Condensed:
@@ -17,11 +24,9 @@ class Condensed:
 
     def __init__(self, trees: Trees, sentences: Flags | None = None) -> None:
         is_protein = trees.mention_at >= 0
-        follows = is_protein & is_protein[trees.heads] & (trees.heads >= 0)
-        follows &= np.isin(trees.labels, ["conj", "appos"])
-        first = np.where(follows, trees.heads, np.arange(len(trees)))
-        while follows[first].any():
-            first = first[first]
+        joined = is_protein & is_protein[trees.heads] & trees.has_label("conj", "appos")
+        first = chain_tops(trees.heads, joined)
+        follows = first != np.arange(len(trees))
         kept = ~follows if sentences is None else ~follows & sentences[trees.sentences]
         rows = np.where(kept, kept.cumsum() - 1, -1)
         self.nodes = np.flatnonzero(kept)  # in the trees; the rest is by row of this

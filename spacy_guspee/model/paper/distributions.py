@@ -1,7 +1,8 @@
 """The HMM's four log-linear distributions, as a Thinc layer (section 3.5).
 
-Each is a table whose rows are softmaxes of a learned weight, where the paper has
-a feature, plus a fixed one.
+Each is a table whose rows are softmaxes. The fixed weights of NULL words, protein
+RAISING and prototypes stand outside them, as potentials: inside a softmax, the
+learned weights soon cancel them.
 """
 
 from collections.abc import Callable
@@ -25,7 +26,8 @@ class Tables(NamedTuple):
 
 class Features(NamedTuple):
     learned: dict[str, Flags]  # by table: where a feature has a weight to learn
-    fixed: Tables
+    fixed: Tables  # inside the softmax
+    potentials: Tables  # outside it
 
 
 class FixedWeights(NamedTuple):
@@ -39,31 +41,30 @@ def features(
     states: States, weights: FixedWeights, is_prototype: Flags, n_dependencies: int
 ) -> Features:
     """is_prototype: [word label, stem]."""
-    word_weights = np.array(
-        [
-            weights.null if basic == NULL
-            else 0 if not raised
-            else weights.raise_protein if basic == PROTEIN
-            else weights.raise_event
-            for basic, raised in states.words
-        ]
-    )  # fmt: skip
-    edge_weights = np.array([weights.null * (edge.role == NULL) for edge in states.edges])
-    plain_word = np.array([w.basic != NULL and not w.raised for w in states.words])
-    plain_edge = np.array([edge.role not in (NULL, RAISING) for edge in states.edges])
+    basics = np.array([word.basic for word in states.words])
+    is_raised = np.array([word.raised for word in states.words])
+    raises_protein = is_raised & (basics == PROTEIN)
+    plain_word = (basics != NULL) & ~is_raised
+    roles = np.array([edge.role for edge in states.edges])
+    plain_edge = (roles != NULL) & (roles != RAISING)
     learned = {
         "words": np.ones(is_prototype.shape, bool),
         "dependencies": np.outer(plain_edge, np.ones(n_dependencies, bool)),
         "governing": np.outer(plain_word, plain_edge) & states.may_govern,
         "holding": np.outer(plain_edge, plain_word) & states.may_hold,
     }
-    fixed = Tables(
-        words=weights.prototype * is_prototype,
-        dependencies=np.zeros(learned["dependencies"].shape),
-        governing=np.where(states.may_govern, edge_weights, -np.inf),
-        holding=np.where(states.may_hold, word_weights, -np.inf),
+    zeros = Tables(**{name: np.zeros(table.shape) for name, table in learned.items()})
+    fixed = zeros._replace(
+        governing=np.where(states.may_govern, weights.null * (roles == NULL), -np.inf),
+        holding=np.where(states.may_hold, weights.raise_event * (is_raised & ~raises_protein), -np.inf),
     )
-    return Features(learned, fixed)
+    by_word = weights.null * (basics == NULL) + weights.raise_protein * raises_protein
+    by_edge = weights.raise_protein * np.array([edge.raises == PROTEIN for edge in states.edges])
+    potentials = zeros._replace(
+        words=by_word[:, None] + weights.prototype * is_prototype,
+        governing=zeros.governing + by_edge,
+    )
+    return Features(learned, fixed, potentials)
 
 
 def Distributions() -> Model[Features, Tables]:
@@ -83,7 +84,7 @@ def forward(
             d_logits = d_table - np.exp(table) * d_table.sum(axis=1, keepdims=True)
             model.inc_grad(name, d_logits * features.learned[name])
 
-    return log_probs, backprop
+    return Tables._make(map(np.add, log_probs, features.potentials)), backprop
 
 
 def slot_scores(states: States, log_probs: Tables) -> Slots:

@@ -8,9 +8,10 @@ from itertools import combinations, groupby, product
 import numpy as np
 
 from ..._dp import DUMMY_PATH, EMPTY_PATH
-from ...database.facts import Fact, name_key
+from ...database.facts import Fact
 from ...database.subevents import Path, PathAlgebra
 from ...events.schema import Schema
+from ...events.structures import name_key
 from ...grammar import PairEvidence
 from ...syntax.trees import Trees
 from .chart import Condensed

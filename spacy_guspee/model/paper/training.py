@@ -34,11 +34,18 @@ def train(
     """Start from blank weights. Each pass yields minus the objective before it."""
     if any(events is not None for events in supervision.annotations):
         raise InputError("The paper's model reads no annotations. Use the default preset.")
-    if not 1 <= max_proteins <= MAX_TRACKED:
-        raise InputError(f"max_proteins must be from 1 to {MAX_TRACKED}.")
+    if not 2 <= max_proteins <= MAX_TRACKED:
+        raise InputError(f"max_proteins must be from 2 to {MAX_TRACKED}.")
     everything = Condensed(trees)
     n_proteins = np.bincount(everything.sentences, everything.is_protein)
-    condensed = Condensed(trees, n_proteins <= max_proteins)
+    # A lone protein meets no evidence, so there EM would only cluster common words.
+    min_proteins = 2 if supervision.facts else 1
+    condensed = Condensed(trees, (min_proteins <= n_proteins) & (n_proteins <= max_proteins))
+    if not len(condensed.nodes):
+        raise InputError(
+            f"The paper's model learns from sentences with {min_proteins} to {max_proteins} "
+            "proteins, and the text has none. Add text, or use the default preset."
+        )
     states = states_for(supervision.schema)
     model.attrs["schema"] = supervision.schema.to_json()
     set_vocabulary(model, trees, condensed.nodes, supervision.prototypes)

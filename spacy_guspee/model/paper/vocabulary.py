@@ -1,5 +1,6 @@
 """The stems and dependencies that the HMM emits. All rare ones share a last column."""
 
+from collections.abc import Collection
 from typing import Any
 
 import numpy as np
@@ -7,18 +8,19 @@ from thinc.api import Model
 
 from ...arrays import Ints, look_up
 from ...events.schema import schema_from_json
-from ...syntax.trees import Trees, hashes
+from ...hashed import hashes
+from ...syntax.trees import Trees
 from .distributions import Features, FixedWeights, features
 from .states import WordLabel, states_for
 
 
 def set_vocabulary(
-    model: Model[Any, Any], trees: Trees, nodes: Ints, prototypes: set[tuple[str, str]]
+    model: Model[Any, Any], trees: Trees, nodes: Ints, prototypes: Collection[tuple[str, str]]
 ) -> None:
     model.attrs["prototypes"] = sorted(prototypes)
     prototype_stems = hashes(stem for stem, _ in prototypes)
     model.attrs["stems"] = np.union1d(_repeated(trees.stem_hashes[nodes]), prototype_stems)
-    model.attrs["dependencies"] = _repeated(hashes(trees.labels)[nodes])
+    model.attrs["dependencies"] = _repeated(trees.label_hashes[nodes])
 
 
 def _repeated(values: Ints) -> Ints:
@@ -31,7 +33,7 @@ def columns(model: Model[Any, Any], trees: Trees, nodes: Ints) -> tuple[Ints, In
     stems, dependencies = model.attrs["stems"], model.attrs["dependencies"]
     return (
         look_up(stems, trees.stem_hashes[nodes]) % (len(stems) + 1),
-        look_up(dependencies, hashes(trees.labels)[nodes]) % (len(dependencies) + 1),
+        look_up(dependencies, trees.label_hashes[nodes]) % (len(dependencies) + 1),
     )
 
 

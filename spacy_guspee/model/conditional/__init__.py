@@ -1,0 +1,1 @@
+"""The default model: a conditional tree model that learns from any mix of evidence."""

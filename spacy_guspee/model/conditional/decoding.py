@@ -1,0 +1,84 @@
+"""Turn marginals into the events that are at least as likely as a threshold."""
+
+from collections import defaultdict
+from itertools import islice, product
+
+import numpy as np
+
+from ...arrays import Floats
+from ...events.structures import Event, Mention
+from ..limits import MAX_EVENTS_PER_TRIGGER, warn_of_limit
+from .candidates import Candidates
+from .derivations import Derivations
+
+MIN_THRESHOLD = 0.01  # below it, nearly every pair of words would be an event
+Variant = tuple[float, tuple[int, ...]]  # a probability, and derivations that add arguments
+
+
+def decode(candidates: Candidates, marginals: Floats, threshold: float) -> list[list[Event]]:
+    return Decoder(candidates, marginals, max(threshold, MIN_THRESHOLD)).events()
+
+
+class Decoder:
+    def __init__(self, candidates: Candidates, marginals: Floats, threshold: float) -> None:
+        self.trees, self.threshold = candidates.trees, threshold
+        self.names = candidates.families.schema.names
+        self.roles = [role for _, role, _ in candidates.families.places]
+        found = Derivations(candidates, marginals, threshold)
+        self.cores: list[int] = found.cores.tolist()
+        self.probability: list[float] = found.probability.tolist()
+        self.type: list[int] = found.type.tolist()
+        self.inner: list[int] = found.inner.tolist()
+        self.word: list[int] = candidates.words[found.trigger].tolist()
+        self.place: list[int] = np.append(candidates.place, -1)[found.link].tolist()
+        self.entity: list[int] = np.append(candidates.target_node, -1)[found.link].tolist()
+        self.extras: dict[int, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
+        first_extra = found.levels[-3]
+        for extra, core in enumerate(found.base[first_extra:].tolist(), first_extra):
+            self.extras[core][self.place[extra]].append(extra)
+        # [derivation, place]: the probability that its trigger leaves the place empty.
+        empty = np.ones((len(found.active), len(self.roles)))
+        np.multiply.at(empty, (candidates.source, candidates.place), found.unused)
+        self.empty = empty[found.trigger]
+        self.alone: list[float] = (found.probability * found.theme_only[found.trigger]).tolist()
+        self.built: dict[int, list[Event]] = {}
+
+    def events(self) -> list[list[Event]]:
+        events: list[list[Event]] = [[] for _ in self.trees.sources]
+        for core in self.cores:
+            likely = [e for e in self._events_of(core) if e.score >= self.threshold]
+            events[self.trees.document_of(self.word[core])] += likely
+        return events
+
+    def _variants(self, core: int) -> list[Variant]:
+        """Return the core's likely ways to fill its other places, or else the best way."""
+        variants: list[Variant] = [(self.alone[core], ())]
+        for place, extras in self.extras.get(core, {}).items():
+            scale = 1 / (self.probability[core] * self.empty[core, place])
+            variants += [
+                (probability * self.probability[extra] * scale, (*chosen, extra))
+                for probability, chosen in variants[:MAX_EVENTS_PER_TRIGGER]
+                for extra in extras
+            ]
+        return [v for v in variants if v[0] >= self.threshold] or [max(variants)]
+
+    def _events_of(self, core: int) -> list[Event]:
+        if core not in self.built:
+            self.built[core] = []  # so that marginals that form a cycle end here
+            name = self.names[self.type[core]]
+            trigger = self.trees.trigger(self.word[core], name)
+            events = (
+                Event(name, trigger, arguments, min(1.0, float(probability)))
+                for probability, extras in self._variants(core)
+                for arguments in product(*map(self._arguments, (core, *extras)))
+            )
+            self.built[core] = list(islice(events, MAX_EVENTS_PER_TRIGGER))
+            if next(events, None):
+                warn_of_limit(f"a trigger has more than {MAX_EVENTS_PER_TRIGGER} events")
+        return self.built[core]
+
+    def _arguments(self, derivation: int) -> list[tuple[str, Event | Mention]]:
+        role, inner = self.roles[self.place[derivation]], self.inner[derivation]
+        if inner < 0:
+            return [(role, self.trees.mention(self.entity[derivation]))]
+        return [(role, event) for event in self._events_of(inner)]

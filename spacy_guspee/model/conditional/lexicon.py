@@ -1,0 +1,16 @@
+"""Which stems may trigger which event types, and how readily before any learning."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...arrays import Floats, Ints
+
+
+class Lexicon(NamedTuple):
+    stems: Ints  # sorted hashes
+    scores: Floats  # [stem, type]; -inf where the stem cannot trigger the type
+
+    def without_empty_rows(self) -> "Lexicon":
+        used = np.isfinite(self.scores).any(axis=1)
+        return Lexicon(self.stems[used], self.scores[used])

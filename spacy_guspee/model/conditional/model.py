@@ -1,0 +1,29 @@
+"""The default model: trees in, events out."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from thinc.api import Model
+
+from ...events.structures import Event
+from ...hashed import HashedLinear
+from ...syntax.trees import Trees
+from .. import no_backprop
+from .batch import Batch
+from .decoding import decode
+from .training import train
+
+
+def build_conditional_model(passes: int) -> Model[tuple[Trees, float], list[list[Event]]]:
+    attrs = {"train": partial(train, passes=passes)}
+    return Model("guspee_conditional", forward, layers=[HashedLinear()], attrs=attrs)
+
+
+def forward(
+    model: Model[Any, Any], inputs: tuple[Trees, float], is_train: bool
+) -> tuple[list[list[Event]], Callable[..., None]]:
+    trees, threshold = inputs
+    batch = Batch(model, trees)
+    marginals = batch.posterior(model.layers[0].predict(batch.features)).counts
+    return decode(batch.candidates, marginals, threshold), no_backprop

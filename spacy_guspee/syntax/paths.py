@@ -1,0 +1,84 @@
+"""Dependency paths between many pairs of nodes at once."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Flags, Ints, ranges
+from .trees import Trees
+
+MAX_CLIMB = 6  # edges on either side of a path's top, coordination included
+MAX_GAP = 100  # words between two nodes, or between the lists that they belong to
+
+
+class Paths(NamedTuple):
+    """A path climbs from its source to `tops`, and so does its target.
+
+    Each side lists the nodes whose edge it takes, from its end upward, padded with -1.
+    Conjuncts and appositions stand in their head's place, so their edges are left out.
+    """
+
+    sources: Ints
+    targets: Ints
+    tops: Ints
+    source_side: Ints
+    target_side: Ints
+    coordination: Ints  # a code for the edges left out: which kinds, and where
+
+    @property
+    def lengths(self) -> Ints:
+        return np.count_nonzero(np.hstack([self.source_side, self.target_side]) >= 0, axis=1)
+
+    @property
+    def inside(self) -> Ints:
+        """The nodes between the two ends, with -1 in the gaps."""
+        turns = (self.source_side[:, 0] >= 0) & (self.target_side[:, 0] >= 0)
+        top = np.where(turns, self.tops, -1)[:, None]
+        return np.hstack([self.source_side[:, 1:], top, self.target_side[:, 1:]])
+
+    @property
+    def leaves_by_coordination(self) -> Flags:
+        return (self.coordination & 3) > 0
+
+    @staticmethod
+    def last_of(side: Ints) -> Ints:
+        """Return the topmost node of each side, or -1."""
+        return side[np.arange(len(side)), np.count_nonzero(side >= 0, axis=1) - 1]
+
+    def select(self, rows: Ints | Flags) -> "Paths":
+        return Paths._make(column[rows] for column in self)
+
+
+def nearby_pairs(trees: Trees, sources: Ints, targets: Ints) -> tuple[Ints, Ints]:
+    """Return index pairs into `sources` and `targets`, for nodes of one sentence."""
+    places = trees.first_conjuncts + MAX_GAP * trees.sentences
+    order = np.argsort(places[targets], kind="stable")
+    keys = places[targets][order]
+    starts = keys.searchsorted(places[sources] - MAX_GAP)
+    owners, found = ranges(starts, keys.searchsorted(places[sources] + MAX_GAP, "right") - starts)
+    return owners, order[found]
+
+
+def find_paths(trees: Trees, sources: Ints, targets: Ints, max_length: int) -> tuple[Ints, Paths]:
+    """Return the indices of the pairs that are at most `max_length` apart, and their paths."""
+    ends = np.stack([sources, targets])
+    sides = np.full((2, len(sources), max_length + 1), -1, np.int32)
+    lengths = np.zeros(ends.shape, np.int32)
+    coordination = np.zeros(len(sources), np.int32)
+    is_conjunct = trees.has_label("conj")
+    is_apposition = trees.has_label("appos")
+    rows = np.flatnonzero(sources != targets)
+    for _ in range(2 * MAX_CLIMB):
+        if not len(rows):
+            break
+        side = (trees.depths[ends[0, rows]] < trees.depths[ends[1, rows]]).astype(np.intp)
+        nodes, taken = ends[side, rows], lengths[side, rows]
+        kind = is_conjunct[nodes] + 2 * is_apposition[nodes]
+        coordination[rows] |= kind << (4 * side + 2 * (taken > 0))
+        sides[side, rows, taken] = np.where(kind, -1, nodes)
+        lengths[side, rows] += kind == 0
+        ends[side, rows] = trees.heads[nodes]
+        rows = rows[(ends[0, rows] != ends[1, rows]) & (lengths[:, rows].sum(0) <= max_length)]
+    near = np.flatnonzero((ends[0] == ends[1]) & (lengths.sum(0) <= max_length))
+    paths = Paths(sources, targets, ends[0], sides[0, :, :-1], sides[1, :, :-1], coordination)
+    return near, paths.select(near)

@@ -1,0 +1,44 @@
+import os
+from pathlib import Path
+
+import pytest
+import spacy
+
+import spacy_guspee
+from spacy_guspee.cli.parse import write_parses
+from spacy_guspee.database.facts import fact_of
+from spacy_guspee.database.jsonl import write_database
+from spacy_guspee.formats.documents import read_annotated
+
+from .helpers import INVENTED
+
+
+@pytest.fixture(scope="session")
+def nlp():
+    return spacy_guspee.load()
+
+
+@pytest.fixture(scope="session")
+def web_model():
+    if not os.environ.get("CI"):
+        pytest.importorskip("en_core_web_sm")
+    return lambda **options: spacy.load("en_core_web_sm", **options)
+
+
+@pytest.fixture(scope="session")
+def public_data():
+    if not os.environ.get("GUSPEE_DATA"):
+        pytest.skip("GUSPEE_DATA is not set")
+    return Path(os.environ["GUSPEE_DATA"]).absolute()
+
+
+@pytest.fixture(scope="session")
+def prepared(tmp_path_factory):
+    """A folder with the invented corpus parsed, and its train events as a database."""
+    folder = tmp_path_factory.mktemp("prepared")
+    parser = spacy_guspee.load(exclude=["guspee"])
+    for part in ("train", "devel"):
+        write_parses(parser, read_annotated([INVENTED / part]), folder / f"{part}.spacy")
+    events = [e for document in read_annotated([INVENTED / "train"]) for e in document.events]
+    write_database(map(fact_of, events), folder / "database.jsonl")
+    return folder

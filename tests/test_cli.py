@@ -1,0 +1,103 @@
+import json
+import shutil
+import subprocess
+import sys
+
+import pytest
+import spacy
+
+from spacy_guspee.cli.main import main
+
+from .helpers import INVENTED, NESTED, SENTENCE, described, with_names
+
+DEVEL = INVENTED / "devel"
+
+
+@pytest.fixture
+def guspee(monkeypatch, capsys, tmp_path):
+    """Run the command in a scratch folder. Return its output, or its error message."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments, fails=False):
+        monkeypatch.setattr(sys, "argv", ["guspee", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        assert bool(stop.value.code) == fails, stop.value.code
+        output = capsys.readouterr().out
+        return stop.value.code if fails else output
+
+    return run
+
+
+def test_standard_input_to_json_lines():
+    command = [sys.executable, "-m", "spacy_guspee", "extract", "-"]
+    text = "IL-4 induces expression of CD23."
+    outer, inner = json.loads(subprocess.check_output(command, input=text.encode()))["events"]
+    assert outer["trigger"] == {"text": "induces", "start": 5, "end": 12}
+    theme, cause = outer["arguments"]
+    assert theme == {"role": "Theme", "event": inner}
+    assert cause["mention"].items() >= {"text": "IL-4", "start": 0, "end": 4}.items()
+
+
+def test_from_a_database_to_a_scored_pipeline(guspee, tmp_path):
+    guspee("export-database", INVENTED / "train", "-o", "facts $1.jsonl")
+    guspee("train", "-o", "model", "--text", INVENTED / "train", "--database", "facts $1.jsonl")
+    guspee("extract", DEVEL, "--model", "model", "--format", "standoff", "-o", "out")
+    assert sorted(path.name for path in (tmp_path / "out").iterdir()) == ["devel-1.a2", "devel-2.a2"]
+    assert float(guspee("evaluate", DEVEL, "out").split()[-1]) > 90
+    nlp = spacy.load("model")
+    assert described(nlp(with_names(nlp.make_doc(SENTENCE)))) == NESTED
+
+
+@pytest.mark.parametrize("preset", ["default", "paper"])
+def test_deleting_every_a2_changes_nothing(guspee, tmp_path, prepared, preset):
+    shutil.copytree(INVENTED / "train", "bare", ignore=shutil.ignore_patterns("*.a2"))
+    options = ["--database", prepared / "database.jsonl", "--preset", preset]
+    guspee("train", "-o", "with", "--text", INVENTED / "train", *options)
+    guspee("train", "-o", "without", "--text", "bare", *options)
+    guspee("train", "-o", "parsed", "--text", prepared / "train.spacy", *options)
+    assert len({path.read_bytes() for path in tmp_path.glob("*/guspee/model")}) == 1
+
+
+def test_standoff_from_raw_text_brings_its_proteins_and_can_be_scored(guspee, tmp_path):
+    shutil.copytree(DEVEL, "raw", ignore=shutil.ignore_patterns("*.a?"))
+    guspee("extract", "raw", "--format", "standoff", "-o", "out")
+    assert len(list((tmp_path / "out").iterdir())) == 6
+    assert float(guspee("evaluate", DEVEL, "out").split()[-1]) > 30
+
+
+def test_two_processes_give_the_same_output(guspee):
+    assert guspee("extract", DEVEL, "--n-process", 2) == guspee("extract", DEVEL)
+
+
+def test_existing_output_is_kept_unless_asked(guspee, tmp_path):
+    shutil.copytree(DEVEL, "gold")
+    (tmp_path / "gold" / "devel-1.a2").write_text("precious")
+    for options in (["-o", "gold/devel-1.a2"], ["--format", "standoff", "-o", "gold"]):
+        assert "--overwrite" in guspee("extract", "gold", *options, fails=True)
+        assert (tmp_path / "gold" / "devel-1.a2").read_text() == "precious"
+    guspee("extract", "gold", "--format", "standoff", "-o", "gold", "--overwrite")
+    assert (tmp_path / "gold" / "devel-1.a2").read_text().startswith("T")
+
+
+@pytest.mark.parametrize(
+    "arguments, message",
+    [
+        ("extract missing.txt", "missing.txt does not exist"),
+        ("extract latin.txt -o out.jsonl", "latin.txt is not UTF-8"),
+        ("extract docs.jsonl --format standoff -o out", "'../up' is repeated or is not a file name"),
+        ("extract facts.jsonl", 'facts.jsonl:1: a document needs a "text"'),
+        ("extract docs.jsonl --format standoff", "-o"),
+        ("train -o out --text docs.jsonl", "Add --database"),
+        ("train -o out --text docs.jsonl --database docs.jsonl", "docs.jsonl:1:"),
+        ("train -o out --text docs.jsonl --database facts.jsonl", "matches no protein"),
+        ("train -o out --annotated latin.txt", "latin.a1 is missing"),
+        ("evaluate . .", "holds no .a2"),
+    ],
+)
+def test_bad_input_gets_a_message_and_leaves_no_output(guspee, tmp_path, arguments, message):
+    (tmp_path / "latin.txt").write_bytes("café".encode("latin-1"))
+    (tmp_path / "docs.jsonl").write_text('{"id": "../up", "text": "IL-2 binds STAT1."}')
+    (tmp_path / "facts.jsonl").write_text('{"type": "Binding", "Theme": "P04637"}')
+    assert message in guspee(*arguments.split(), fails=True)
+    assert len(list(tmp_path.iterdir())) == 3

@@ -1,0 +1,54 @@
+import re
+from dataclasses import astuple
+
+import pytest
+
+from spacy_guspee.events.scoring import TOTAL, score_events
+from spacy_guspee.formats.documents import read_annotated
+from spacy_guspee.formats.standoff import read_standoff
+
+TEXT = "A (A1) blocks the gene expression of B strongly."
+A1 = "T1\tProtein 0 1\tA\nT2\tProtein 3 5\tA1\nT3\tProtein 37 38\tB\n"
+GOLD = """*\tEquiv T1 T2
+T4\tNegative_regulation 7 13\tblocks
+T5\tGene_expression 23 33\texpression
+E1\tGene_expression:T5 Theme:T3
+E2\tNegative_regulation:T4 Theme:E1 Cause:T1
+"""
+
+
+@pytest.mark.parametrize(
+    "old, new, approximate, strict",
+    [
+        ("Cause:T1", "Cause:T2", 2, 2),
+        (" Cause:T1", "", 1, 1),
+        ("23 33\texpression", "18 22\tgene", 2, 0),
+        ("23 33\texpression", "14 17\tthe", 0, 0),
+        ("Theme:T3", "Theme:T3 Cause:T1", 1, 0),
+    ],
+)
+def test_matching(tmp_path, old, new, approximate, strict):
+    for name, text in {"d.txt": TEXT, "d.a1": A1, "d.a2": GOLD, "answer.a2": GOLD.replace(old, new)}.items():
+        (tmp_path / name).write_text(text)
+    [gold] = read_annotated([tmp_path])
+    pairs = [(gold, read_standoff(tmp_path / "d.txt", tmp_path / "answer.a2").events)]
+    assert astuple(score_events(pairs)[TOTAL]) == (2, approximate, 2, approximate)
+    assert astuple(score_events(pairs, strict=True)[TOTAL]) == (2, strict, 2, strict)
+
+
+@pytest.mark.parametrize("system", ["system-a", "system-b"])
+@pytest.mark.parametrize("mode", ["strict", "approximate"])
+def test_every_count_of_the_shared_task_s_scorer(public_data, system, mode):
+    cases = public_data / "scorer-cases"
+    devel = public_data / "bionlp-st-2009" / "original-data" / "devel"
+    report = (cases / f"{system}.{mode}.txt").read_text().replace("==[ALL-TOTAL]==", TOTAL)
+    rows = re.findall(r"^ *(\w+) +(\d+) \( *(\d+)\) +(\d+) \( *(\d+)\)", report, re.MULTILINE)
+    pairs = []
+    for gold in read_annotated([devel]):
+        answer = cases / system / f"{gold.id}.a2"
+        pairs.append((gold, read_standoff(devel / f"{gold.id}.txt", answer).events if answer.exists() else []))
+    scores = score_events(pairs, strict=mode == "strict")
+    assert len(rows) == 10
+    assert {name: astuple(counts) for name, counts in scores.items()} == {
+        name: tuple(map(int, counts)) for name, *counts in rows
+    }
