@@ -7,6 +7,14 @@ from .events.mentions import get_mentions, set_mentions
 from .events.storage import register_extensions
 from .events.structures import Event, Mention
 
-__all__ = ["Event", "InputError", "Mention", "factories", "get_mentions", "load", "set_mentions"]
+__all__ = [
+    "Event",
+    "InputError",
+    "Mention",
+    "factories",
+    "get_mentions",
+    "load",
+    "set_mentions",
+]
 
 register_extensions()

@@ -18,7 +18,9 @@ def table(*columns: ArrayLike) -> Ints:
 def ranges(starts: Ints, lengths: Ints) -> tuple[Ints, Ints]:
     """Concatenate ranges. Return the range that each value comes from, and the values."""
     owners = np.repeat(np.arange(len(lengths)), lengths)
-    return owners, np.arange(len(owners)) + (starts - lengths.cumsum() + lengths)[owners]
+    return owners, np.arange(len(owners)) + (starts - lengths.cumsum() + lengths)[
+        owners
+    ]
 
 
 def join(left: Ints, right: Ints) -> tuple[Ints, Ints]:

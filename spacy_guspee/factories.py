@@ -17,7 +17,9 @@ from .events.mentions import PROTEIN_LABELS
 from .syntax.sentences import split_sentences
 from .syntax.tokenizer import make_tokenizer
 
-Language.component("guspee_sentences", assigns=["token.is_sent_start"], func=split_sentences)
+Language.component(
+    "guspee_sentences", assigns=["token.is_sent_start"], func=split_sentences
+)
 
 
 @Language.factory(
@@ -47,7 +49,9 @@ def make_guspee(
 ) -> Any:
     from .pipeline.extractor import EventExtractor
 
-    return EventExtractor(nlp, model, name, threshold=threshold, labels=labels, spans_key=spans_key)
+    return EventExtractor(
+        nlp, model, name, threshold=threshold, labels=labels, spans_key=spans_key
+    )
 
 
 @Language.factory(
@@ -87,8 +91,12 @@ def paper_model(
     from .model.paper.distributions import FixedWeights
     from .model.paper.model import build_paper_model
 
-    fixed = FixedWeights(null_weight, raise_protein_weight, raise_event_weight, prototype_weight)
-    return build_paper_model(fixed, passes=passes, kappa=kappa, l2=l2, max_proteins=max_proteins)
+    fixed = FixedWeights(
+        null_weight, raise_protein_weight, raise_event_weight, prototype_weight
+    )
+    return build_paper_model(
+        fixed, passes=passes, kappa=kappa, l2=l2, max_proteins=max_proteins
+    )
 
 
 @registry.architectures("guspee.ProteinModel.v1")

@@ -57,7 +57,9 @@ class Bag:
         self._keys.append(joined_keys(name, len(rows), *values))
 
     @staticmethod
-    def matrix(parts: Sequence[tuple["Bag", Ints, Ints, Ints]], n_slots: int, bits: int) -> csr_matrix:
+    def matrix(
+        parts: Sequence[tuple["Bag", Ints, Ints, Ints]], n_slots: int, bits: int
+    ) -> csr_matrix:
         """Each part is (bag, things, labels, slots): a slot scores a thing under a label."""
         matrices = []
         for bag, things, labels, slots in parts:

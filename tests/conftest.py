@@ -38,7 +38,11 @@ def prepared(tmp_path_factory):
     folder = tmp_path_factory.mktemp("prepared")
     parser = spacy_guspee.load(exclude=["guspee"])
     for part in ("train", "devel"):
-        write_parses(parser, read_annotated([INVENTED / part]), folder / f"{part}.spacy")
-    events = [e for document in read_annotated([INVENTED / "train"]) for e in document.events]
+        write_parses(
+            parser, read_annotated([INVENTED / part]), folder / f"{part}.spacy"
+        )
+    events = [
+        e for document in read_annotated([INVENTED / "train"]) for e in document.events
+    ]
     write_database(map(fact_of, events), folder / "database.jsonl")
     return folder

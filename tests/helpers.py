@@ -34,12 +34,16 @@ def fact(event_type, **roles):
 
 def with_names(doc, names=NAMES):
     starts = [doc.text.index(name) for name in names]
-    return set_mentions(doc, [(i, i + len(name)) for i, name in zip(starts, names, strict=True)])
+    return set_mentions(
+        doc, [(i, i + len(name)) for i, name in zip(starts, names, strict=True)]
+    )
 
 
 def parsed(spec, names=()):
     """Build a Doc from "word:head:label" items. A leading + joins a word to the last."""
-    words, heads, labels = zip(*(item.split(":", 2) for item in spec.split()), strict=True)
+    words, heads, labels = zip(
+        *(item.split(":", 2) for item in spec.split()), strict=True
+    )
     doc = Doc(
         VOCAB,
         words=[word.removeprefix("+") for word in words],
@@ -56,7 +60,9 @@ def random_sentence(rng, n_words, names, labels=("dobj", "nsubj", "compound")):
     words = [*names, *(f"w{i}" for i in range(n_words))]
     rng.shuffle(words)
     order = rng.sample(range(len(words)), len(words))
-    heads = {node: rng.choice(order[:place] or [node]) for place, node in enumerate(order)}
+    heads = {
+        node: rng.choice(order[:place] or [node]) for place, node in enumerate(order)
+    }
     items = (f"{word}:{heads[i]}:{rng.choice(labels)}" for i, word in enumerate(words))
     return parsed(" ".join(items), names)
 
@@ -83,4 +89,6 @@ def described(doc):
 
 def slope(function, point, direction, step=1e-5):
     """Return the function's derivative along a direction, by finite differences."""
-    return (function(point + step * direction) - function(point - step * direction)) / (2 * step)
+    return (function(point + step * direction) - function(point - step * direction)) / (
+        2 * step
+    )

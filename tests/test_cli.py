@@ -32,7 +32,9 @@ def guspee(monkeypatch, capsys, tmp_path):
 def test_standard_input_to_json_lines():
     command = [sys.executable, "-m", "spacy_guspee", "extract", "-"]
     text = "IL-4 induces expression of CD23."
-    outer, inner = json.loads(subprocess.check_output(command, input=text.encode()))["events"]
+    outer, inner = json.loads(subprocess.check_output(command, input=text.encode()))[
+        "events"
+    ]
     assert outer["trigger"] == {"text": "induces", "start": 5, "end": 12}
     theme, cause = outer["arguments"]
     assert theme == {"role": "Theme", "event": inner}
@@ -41,9 +43,20 @@ def test_standard_input_to_json_lines():
 
 def test_from_a_database_to_a_scored_pipeline(guspee, tmp_path):
     guspee("export-database", INVENTED / "train", "-o", "facts $1.jsonl")
-    guspee("train", "-o", "model", "--text", INVENTED / "train", "--database", "facts $1.jsonl")
+    guspee(
+        "train",
+        "-o",
+        "model",
+        "--text",
+        INVENTED / "train",
+        "--database",
+        "facts $1.jsonl",
+    )
     guspee("extract", DEVEL, "--model", "model", "--format", "standoff", "-o", "out")
-    assert sorted(path.name for path in (tmp_path / "out").iterdir()) == ["devel-1.a2", "devel-2.a2"]
+    assert sorted(path.name for path in (tmp_path / "out").iterdir()) == [
+        "devel-1.a2",
+        "devel-2.a2",
+    ]
     assert float(guspee("evaluate", DEVEL, "out").split()[-1]) > 90
     nlp = spacy.load("model")
     assert described(nlp(with_names(nlp.make_doc(SENTENCE)))) == NESTED
@@ -85,7 +98,10 @@ def test_existing_output_is_kept_unless_asked(guspee, tmp_path):
     [
         ("extract missing.txt", "missing.txt does not exist"),
         ("extract latin.txt -o out.jsonl", "latin.txt is not UTF-8"),
-        ("extract docs.jsonl --format standoff -o out", "'../up' is repeated or is not a file name"),
+        (
+            "extract docs.jsonl --format standoff -o out",
+            "'../up' is repeated or is not a file name",
+        ),
         ("extract facts.jsonl", 'facts.jsonl:1: a document needs a "text"'),
         ("extract docs.jsonl --format standoff", "-o"),
         ("train -o out --text docs.jsonl", "Add --database"),
@@ -95,7 +111,9 @@ def test_existing_output_is_kept_unless_asked(guspee, tmp_path):
         ("evaluate . .", "holds no .a2"),
     ],
 )
-def test_bad_input_gets_a_message_and_leaves_no_output(guspee, tmp_path, arguments, message):
+def test_bad_input_gets_a_message_and_leaves_no_output(
+    guspee, tmp_path, arguments, message
+):
     (tmp_path / "latin.txt").write_bytes("café".encode("latin-1"))
     (tmp_path / "docs.jsonl").write_text('{"id": "../up", "text": "IL-2 binds STAT1."}')
     (tmp_path / "facts.jsonl").write_text('{"type": "Binding", "Theme": "P04637"}')

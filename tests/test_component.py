@@ -10,7 +10,16 @@ from spacy.tokens import Span
 import spacy_guspee
 from spacy_guspee import InputError, get_mentions
 
-from .helpers import EXPRESSION, NAMES, NESTED, POS, SENTENCE, described, parsed, with_names
+from .helpers import (
+    EXPRESSION,
+    NAMES,
+    NESTED,
+    POS,
+    SENTENCE,
+    described,
+    parsed,
+    with_names,
+)
 
 PATTERNS = [{"label": "PROTEIN", "pattern": name} for name in NAMES]
 
@@ -54,7 +63,9 @@ def test_batches_and_processes_change_nothing(nlp):
     expected = [nlp(text)._.events for text in texts]
     assert sum(map(len, expected)) == 9
     assert [doc._.events for doc in nlp.pipe(texts)] == expected
-    assert [doc._.events for doc in nlp.pipe(texts, n_process=2, batch_size=2)] == expected
+    assert [
+        doc._.events for doc in nlp.pipe(texts, n_process=2, batch_size=2)
+    ] == expected
 
 
 def test_behind_en_core_web_sm_with_entities(web_model):
@@ -71,7 +82,9 @@ def test_behind_en_core_web_sm_with_the_protein_tagger(web_model):
     with pytest.raises(InputError, match="guspee_proteins"):
         nlp("STAT1 was phosphorylated.")
     nlp.add_pipe("guspee_proteins", first=True)
-    assert described(nlp("STAT1 was phosphorylated.")) == ["Phosphorylation(Theme=STAT1)"]
+    assert described(nlp("STAT1 was phosphorylated.")) == [
+        "Phosphorylation(Theme=STAT1)"
+    ]
 
 
 def test_behind_scispacy_s_tokenizer():
@@ -94,12 +107,16 @@ def test_a_doc_without_a_parse_is_refused():
 
 
 def test_a_pipeline_without_entities_is_refused():
-    with pytest.raises(InputError, match=r"cannot produce a protein mention.*guspee_proteins"):
+    with pytest.raises(
+        InputError, match=r"cannot produce a protein mention.*guspee_proteins"
+    ):
         spacy_guspee.load(exclude=["guspee_proteins"])(SENTENCE)
 
 
 def test_mentions_come_from_set_mentions_then_the_span_group_then_ents():
-    doc = parsed("expression:0:ROOT of:2:case A:0:nmod B:2:conj C:2:conj D:2:conj").copy()
+    doc = parsed(
+        "expression:0:ROOT of:2:case A:0:nmod B:2:conj C:2:conj D:2:conj"
+    ).copy()
     doc.user_data.clear()
     extractor = spacy.blank("en").add_pipe("guspee", config={"spans_key": "genes"})
 
@@ -117,11 +134,16 @@ def test_mentions_come_from_set_mentions_then_the_span_group_then_ents():
 def test_the_protein_tagger_keeps_given_mentions(nlp):
     doc = nlp(with_names(nlp.make_doc("IL-2 and STAT1"), ["STAT1"]))
     assert [mention.text for mention in get_mentions(doc)] == ["STAT1"]
-    assert [mention.text for mention in get_mentions(nlp(doc.text))] == ["IL-2", "STAT1"]
+    assert [mention.text for mention in get_mentions(nlp(doc.text))] == [
+        "IL-2",
+        "STAT1",
+    ]
 
 
 def test_a_higher_threshold_keeps_fewer_events(nlp):
-    lower = min(event.score for event in nlp(with_names(nlp.make_doc(SENTENCE)))._.events)
+    lower = min(
+        event.score for event in nlp(with_names(nlp.make_doc(SENTENCE)))._.events
+    )
     strict = spacy_guspee.load(config={"components.guspee.threshold": lower + 1e-4})
     assert len(strict(with_names(strict.make_doc(SENTENCE)))._.events) < 2
 
@@ -151,13 +173,27 @@ def test_a_saved_pipeline_needs_no_bundled_file(assembled, tmp_path, monkeypatch
 
 def test_a_packaged_pipeline_runs_without_an_import(assembled, tmp_path):
     assembled.to_disk(tmp_path / "saved")
-    command = ["package", tmp_path / "saved", tmp_path, "--name", "demo", "--build", "none"]
-    subprocess.run([sys.executable, "-m", "spacy", *command], check=True, capture_output=True)
+    command = [
+        "package",
+        tmp_path / "saved",
+        tmp_path,
+        "--name",
+        "demo",
+        "--build",
+        "none",
+    ]
+    subprocess.run(
+        [sys.executable, "-m", "spacy", *command], check=True, capture_output=True
+    )
     [package] = tmp_path.glob("en_demo-*")
     assert "spacy-guspee" in (package / "meta.json").read_text().replace("_", "-")
-    script = "import en_demo; print(*en_demo.load()('STAT1 was phosphorylated.')._.events)"
+    script = (
+        "import en_demo; print(*en_demo.load()('STAT1 was phosphorylated.')._.events)"
+    )
     (package / "en_demo" / "meta.json").write_text((package / "meta.json").read_text())
-    output = subprocess.check_output([sys.executable, "-c", script], cwd=package, text=True)
+    output = subprocess.check_output(
+        [sys.executable, "-c", script], cwd=package, text=True
+    )
     assert output == "Phosphorylation(Theme=STAT1)\n"
 
 

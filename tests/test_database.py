@@ -24,16 +24,26 @@ def read(tmp_path):
 
 def test_an_export_is_a_sorted_set_with_inner_events_on_their_own_lines(tmp_path):
     nested = fact(POS, Cause="A", Theme=fact(EXPRESSION, Theme="β"))
-    write_database([nested, fact("Binding", Theme=["A", "B"]), nested], tmp_path / "out.jsonl")
+    write_database(
+        [nested, fact("Binding", Theme=["A", "B"]), nested], tmp_path / "out.jsonl"
+    )
     inner = {"type": EXPRESSION, "Theme": "β"}
     lines = (tmp_path / "out.jsonl").read_text("utf8").splitlines()
-    assert list(map(json.loads, lines)) == [json.loads(LINE), inner, {"type": POS, "Cause": "A", "Theme": inner}]
+    assert list(map(json.loads, lines)) == [
+        json.loads(LINE),
+        inner,
+        {"type": POS, "Cause": "A", "Theme": inner},
+    ]
     assert nested in read_database([tmp_path / "out.jsonl"])
 
 
 def test_a_byte_order_mark_crlf_blank_lines_and_repeats_change_nothing(read):
     swapped = LINE.replace('"A", "B"', '"B", "A"')
-    assert read(f"\ufeff{LINE}\r\n\r\n{swapped}\r\n") == read(LINE) == [fact("Binding", Theme=["A", "B"])]
+    assert (
+        read(f"\ufeff{LINE}\r\n\r\n{swapped}\r\n")
+        == read(LINE)
+        == [fact("Binding", Theme=["A", "B"])]
+    )
 
 
 def test_an_open_type_has_a_reading_for_each_choice(read):
@@ -61,7 +71,9 @@ def test_a_malformed_line_is_named(read, line, cause):
         read(f"{LINE}\n\n{line}\n")
 
 
-@pytest.mark.parametrize("text", ["[]", '{"Binding": "binds"}', '{"Binding": ["binds to"]}', "{"])
+@pytest.mark.parametrize(
+    "text", ["[]", '{"Binding": "binds"}', '{"Binding": ["binds to"]}', "{"]
+)
 def test_malformed_prototypes_are_named(tmp_path, text):
     (tmp_path / "words.json").write_text(text)
     with pytest.raises(InputError, match=r"words\.json"):
@@ -74,14 +86,19 @@ def trees():
 
 
 def test_the_schema_is_read_off_the_database(trees):
-    facts = [fact("Sale", Goods=["a", "b"]), fact("Ban", Target=fact("Sale", Goods="c", Buyer="d"))]
+    facts = [
+        fact("Sale", Goods=["a", "b"]),
+        fact("Ban", Target=fact("Sale", Goods="c", Buyer="d")),
+    ]
     ban, sale = supervision_of(trees, facts).schema.types
     assert ban.roles == (Role("Target", takes_events=True),)
     assert sale.roles == (Role("Goods", slots=2), Role("Buyer"))
 
 
 def test_an_unknown_prototype_type_is_refused(trees):
-    with pytest.raises(InputError, match=r"unknown event type, 'Bonding'. Use one of Binding"):
+    with pytest.raises(
+        InputError, match=r"unknown event type, 'Bonding'. Use one of Binding"
+    ):
         supervision_of(trees, [fact("Binding", Theme="A")], {"Bonding": ["binds"]})
 
 

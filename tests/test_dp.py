@@ -25,7 +25,9 @@ def coins(parents):
 
 def test_a_deep_chain_with_huge_scores_needs_no_recursion_and_does_not_overflow():
     size = 200_000
-    posterior = coins(np.arange(size) - 1).inside_outside(np.tile([900.0, 900 + np.log(3)], size))
+    posterior = coins(np.arange(size) - 1).inside_outside(
+        np.tile([900.0, 900 + np.log(3)], size)
+    )
     assert posterior.log_totals == pytest.approx([size * (900 + np.log(4))])
     np.testing.assert_allclose(posterior.counts, np.tile([0.25, 0.75], size), rtol=1e-6)
 
@@ -40,7 +42,9 @@ def test_minus_infinity_is_exact_and_stays_in_its_own_tree():
 def test_counts_are_the_gradient_of_the_log_partition_function():
     chart = coins([-1, 0, 0, 1, -1])
     scores, direction = np.random.default_rng(0).normal(size=(2, 10))
-    expected = slope(lambda s: chart.inside_outside(s).log_totals.sum(), scores, direction)
+    expected = slope(
+        lambda s: chart.inside_outside(s).log_totals.sum(), scores, direction
+    )
     assert chart.inside_outside(scores).counts @ direction == pytest.approx(expected)
 
 

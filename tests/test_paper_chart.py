@@ -81,7 +81,9 @@ def evidence_score(heads, names, words, edges, kappa):
         chain = ancestors(node)[: ancestors(node).index(top)][::-1]
         if not chain or NULL in (edges[i] for i in chain):
             return None
-        steps = [(words[heads[i]].basic, edges[i]) for i in chain if edges[i] != RAISING]
+        steps = [
+            (words[heads[i]].basic, edges[i]) for i in chain if edges[i] != RAISING
+        ]
         while len(steps) > 2 and steps[1][0] in SIGNS and steps[2][0] in SIGNS:
             sign = SIGNS[steps[1][0]] * SIGNS[steps[2][0]]
             steps[1:3] = [(POS if sign > 0 else NEG, steps[2][1])]
@@ -105,7 +107,9 @@ def slots_used(layout, heads, words, edges):
         e = STATES.edges.index((role, word.basic if role == RAISING else NULL))
         used.words[node, w] = used.edges[node, holding.index((e, w))] = 1
         if heads[node] >= 0:
-            used.governing[governing.index((STATES.words.index(words[heads[node]]), e))] += 1
+            used.governing[
+                governing.index((STATES.words.index(words[heads[node]]), e))
+            ] += 1
     return used.flat()
 
 
@@ -113,22 +117,33 @@ def check_against_enumeration(docs, kappa, seed):
     trees = trees_of(docs)
     condensed = Condensed(trees)
     size = len(trees)
-    shapes = STATES.may_govern.sum(), (size, len(STATES.words)), (size, STATES.may_hold.sum())
+    shapes = (
+        STATES.may_govern.sum(),
+        (size, len(STATES.words)),
+        (size, STATES.may_hold.sum()),
+    )
     rng = np.random.default_rng(seed)
     scores = Slots(*(rng.normal(size=shape) for shape in shapes))
     evidence = pair_evidence(SCHEMA, FACTS, trees, condensed, kappa) if kappa else None
-    chart = build_chart(STATES, condensed, scores, np.arange(size), np.arange(size), evidence)
+    chart = build_chart(
+        STATES, condensed, scores, np.arange(size), np.arange(size), evidence
+    )
 
     log_totals, best_scores, expected, best, rewarded = [], [], [], [], False
     for sentence in range(len(docs)):
         rows = slice(*trees.bounds[sentence : sentence + 2])
         own = trees.select([sentence])
         heads = own.heads.tolist()
-        names = [w if m >= 0 else None for w, m in zip(own.words, own.mention_at, strict=True)]
+        names = [
+            w if m >= 0 else None
+            for w, m in zip(own.words, own.mention_at, strict=True)
+        ]
         layout = Slots(scores.governing, scores.words[rows], scores.edges[rows])
         every = list(labellings(heads, names))
         used = np.array([slots_used(layout, heads, *labelling) for labelling in every])
-        rewards = np.array([evidence_score(heads, names, *labelling, kappa) for labelling in every])
+        rewards = np.array(
+            [evidence_score(heads, names, *labelling, kappa) for labelling in every]
+        )
         rewarded |= rewards.max() > 0
         totals = used @ layout.flat() + rewards
         log_totals.append(logsumexp(totals))
@@ -152,15 +167,26 @@ def check_against_enumeration(docs, kappa, seed):
 def test_random_trees(seed, kappa):
     rng = random.Random(seed)
     shapes = [(3, "AB"), (2, "ABC"), (2, "AB"), (2, "C"), (3, "AC")]
-    check_against_enumeration([random_sentence(rng, *shape) for shape in shapes], kappa, seed)
+    check_against_enumeration(
+        [random_sentence(rng, *shape) for shape in shapes], kappa, seed
+    )
 
 
 @pytest.mark.parametrize(
     "spec, names",
     [
-        ("C:1:nsubj w0:1:ROOT w1:1:dobj w2:2:dobj A:3:dobj", "AC"),  # a chain that collapses
-        ("B:1:nsubj w0:1:ROOT w1:1:dobj w2:2:dobj A:3:dobj", "AB"),  # RAISING inside a path
-        ("B:1:dobj w0:2:nsubj w1:2:ROOT A:2:dobj C:2:dobj", "ABC"),  # three pairs at once
+        (
+            "C:1:nsubj w0:1:ROOT w1:1:dobj w2:2:dobj A:3:dobj",
+            "AC",
+        ),  # a chain that collapses
+        (
+            "B:1:nsubj w0:1:ROOT w1:1:dobj w2:2:dobj A:3:dobj",
+            "AB",
+        ),  # RAISING inside a path
+        (
+            "B:1:dobj w0:2:nsubj w1:2:ROOT A:2:dobj C:2:dobj",
+            "ABC",
+        ),  # three pairs at once
     ],
 )
 def test_trees_that_can_hold_a_fact(spec, names):

@@ -10,14 +10,27 @@ from spacy_guspee.model.paper.training import expected_loss
 from spacy_guspee.model.paper.vocabulary import model_features
 from spacy_guspee.pipeline.corpus import read_docbins
 
-from .helpers import NAMES, NEG, NESTED, POS, VOCAB, fact, parsed, slope, supervision_of, trees_of
+from .helpers import (
+    NAMES,
+    NEG,
+    NESTED,
+    POS,
+    VOCAB,
+    fact,
+    parsed,
+    slope,
+    supervision_of,
+    trees_of,
+)
 
 ALGEBRA = PathAlgebra(Schema(tuple(genia_types(GENIA_SIGNS).values())))
 
 
 def start_training(prepared, prototypes=None, **settings):
     trees = trees_of(doc for _, doc in read_docbins([prepared / "train.spacy"], VOCAB))
-    supervision = supervision_of(trees, read_database([prepared / "database.jsonl"]), prototypes)
+    supervision = supervision_of(
+        trees, read_database([prepared / "database.jsonl"]), prototypes
+    )
     model = paper_model(**settings)
     return model, model.attrs["train"](model, trees, supervision)
 
@@ -33,12 +46,16 @@ def test_the_event_of_figure_1_gives_three_sub_events():
 
 
 def test_a_chain_of_regulations_collapses_below_the_top_event():
-    chain = fact(NEG, Theme=fact(POS, Theme=fact(NEG, Theme=fact("Binding", Theme="b"))))
+    chain = fact(
+        NEG, Theme=fact(POS, Theme=fact(NEG, Theme=fact("Binding", Theme="b")))
+    )
     [(_, (path, _))] = ALGEBRA.sub_events(fact(NEG, Cause="a", Theme=chain))
     assert [name for name, _ in path] == [NEG, POS, "Binding"]
 
 
-@pytest.mark.parametrize("prototypes", [None, {NEG: ["inhibits"], "Binding": ["binds"]}])
+@pytest.mark.parametrize(
+    "prototypes", [None, {NEG: ["inhibits"], "Binding": ["binds"]}]
+)
 def test_no_step_of_em_lowers_the_objective(prepared, prototypes):
     losses = list(start_training(prepared, prototypes, passes=12, max_proteins=3)[1])
     assert len(losses) == 12
@@ -49,7 +66,9 @@ def test_no_step_of_em_lowers_the_objective(prepared, prototypes):
 def test_the_gradient_of_the_m_step(prepared):
     model, _ = start_training(prepared, {NEG: ["inhibits"]})
     features, rng = model_features(model), np.random.default_rng(0)
-    counts = Tables._make(rng.random(table.shape) * np.isfinite(table) for table in features.fixed)
+    counts = Tables._make(
+        rng.random(table.shape) * np.isfinite(table) for table in features.fixed
+    )
     weights, direction = rng.normal(size=(2, sum(table.size for table in counts)))
 
     def loss(point):

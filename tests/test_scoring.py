@@ -28,7 +28,12 @@ E2\tNegative_regulation:T4 Theme:E1 Cause:T1
     ],
 )
 def test_matching(tmp_path, old, new, approximate, strict):
-    for name, text in {"d.txt": TEXT, "d.a1": A1, "d.a2": GOLD, "answer.a2": GOLD.replace(old, new)}.items():
+    for name, text in {
+        "d.txt": TEXT,
+        "d.a1": A1,
+        "d.a2": GOLD,
+        "answer.a2": GOLD.replace(old, new),
+    }.items():
         (tmp_path / name).write_text(text)
     [gold] = read_annotated([tmp_path])
     pairs = [(gold, read_standoff(tmp_path / "d.txt", tmp_path / "answer.a2").events)]
@@ -41,12 +46,23 @@ def test_matching(tmp_path, old, new, approximate, strict):
 def test_every_count_of_the_shared_task_s_scorer(public_data, system, mode):
     cases = public_data / "scorer-cases"
     devel = public_data / "bionlp-st-2009" / "original-data" / "devel"
-    report = (cases / f"{system}.{mode}.txt").read_text().replace("==[ALL-TOTAL]==", TOTAL)
-    rows = re.findall(r"^ *(\w+) +(\d+) \( *(\d+)\) +(\d+) \( *(\d+)\)", report, re.MULTILINE)
+    report = (
+        (cases / f"{system}.{mode}.txt").read_text().replace("==[ALL-TOTAL]==", TOTAL)
+    )
+    rows = re.findall(
+        r"^ *(\w+) +(\d+) \( *(\d+)\) +(\d+) \( *(\d+)\)", report, re.MULTILINE
+    )
     pairs = []
     for gold in read_annotated([devel]):
         answer = cases / system / f"{gold.id}.a2"
-        pairs.append((gold, read_standoff(devel / f"{gold.id}.txt", answer).events if answer.exists() else []))
+        pairs.append(
+            (
+                gold,
+                read_standoff(devel / f"{gold.id}.txt", answer).events
+                if answer.exists()
+                else [],
+            )
+        )
     scores = score_events(pairs, strict=mode == "strict")
     assert len(rows) == 10
     assert {name: astuple(counts) for name, counts in scores.items()} == {

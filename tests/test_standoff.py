@@ -28,7 +28,9 @@ def test_a_round_trip_with_crlf_and_characters_beyond_the_bmp(read):
 
 
 def test_sites_and_modifications_are_not_task_1(read):
-    document = read(f"{TRIGGER}T4\tEntity 0 5\tTitle\nE1\tBinding:T3 Theme:T2  Site:T4\nM1\tNegation E1\n")
+    document = read(
+        f"{TRIGGER}T4\tEntity 0 5\tTitle\nE1\tBinding:T3 Theme:T2  Site:T4\nM1\tNegation E1\n"
+    )
     assert list(map(str, document.events)) == ["Binding(Theme=B)"]
 
 

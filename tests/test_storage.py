@@ -19,7 +19,11 @@ def doc(nlp):
 
 def through_docbin(doc):
     stored = DocBin(docs=[doc], store_user_data=True).to_bytes()
-    return next(DocBin(store_user_data=True).from_bytes(stored).get_docs(spacy.blank("en").vocab))
+    return next(
+        DocBin(store_user_data=True)
+        .from_bytes(stored)
+        .get_docs(spacy.blank("en").vocab)
+    )
 
 
 def through_json(doc):
@@ -57,7 +61,10 @@ def test_events_follow_their_text_when_docs_are_cut_and_joined(doc):
     joined = Doc.from_docs([second, first, second])
     assert described(joined) == NESTED * 2
     assert [m.text for m in get_mentions(joined)] == [*NAMES, *NAMES]
-    assert [event.trigger.span.text for event in joined._.events] == ["stimulates", "inhibition"] * 2
+    assert [event.trigger.span.text for event in joined._.events] == [
+        "stimulates",
+        "inhibition",
+    ] * 2
 
 
 def test_an_event_that_is_cut_in_two_is_dropped(doc):
@@ -80,7 +87,9 @@ def test_a_newer_format_is_refused(doc):
 
 
 def test_a_mention_may_be_part_of_a_token(nlp):
-    [mention] = get_mentions(set_mentions(nlp.make_doc("an IL-2-induced gene"), [(3, 7, "Gene", "G1")]))
+    [mention] = get_mentions(
+        set_mentions(nlp.make_doc("an IL-2-induced gene"), [(3, 7, "Gene", "G1")])
+    )
     assert (mention.text, mention.label, mention.id) == ("IL-2", "Gene", "G1")
     assert mention.span.text == "IL-2-induced"
 

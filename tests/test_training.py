@@ -29,14 +29,21 @@ def test_spacy_train(prepared, tmp_path, preset, bar):
     options = [f"--paths.{name}={prepared / file}" for name, file in paths.items()]
     command = ["spacy", "train", CONFIGS / f"{preset}.cfg", "-o", tmp_path, *options]
     subprocess.run([sys.executable, "-m", *command], check=True, capture_output=True)
-    reported = srsly.read_json(tmp_path / "model-last" / "meta.json")["performance"]["events_f"]
+    reported = srsly.read_json(tmp_path / "model-last" / "meta.json")["performance"][
+        "events_f"
+    ]
     assert reported == pytest.approx(f1(spacy.load(tmp_path / "model-last"), prepared))
     assert reported > bar
 
 
 @pytest.mark.parametrize("preset", ["paper", "default"])
-def test_neither_the_batch_size_nor_the_bundled_weights_matter(prepared, preset, monkeypatch):
-    inputs = {"text": [prepared / "train.spacy"], "database": [prepared / "database.jsonl"]}
+def test_neither_the_batch_size_nor_the_bundled_weights_matter(
+    prepared, preset, monkeypatch
+):
+    inputs = {
+        "text": [prepared / "train.spacy"],
+        "database": [prepared / "database.jsonl"],
+    }
     expected = weights(train_extractor(preset, **inputs))
     monkeypatch.setattr("spacy_guspee.bundle.BUNDLED", prepared / "gone")
     overrides = {"training.batcher.size": 4, "training.max_steps": 30}
@@ -45,7 +52,12 @@ def test_neither_the_batch_size_nor_the_bundled_weights_matter(prepared, preset,
 
 @pytest.mark.parametrize(
     "sources",
-    [["annotated"], ["text", "prototypes"], ["text", "database", "prototypes"], ["annotated", "text", "database"]],
+    [
+        ["annotated"],
+        ["text", "prototypes"],
+        ["text", "database", "prototypes"],
+        ["annotated", "text", "database"],
+    ],
     ids="+".join,
 )
 def test_any_mix_of_supervision_teaches(prepared, sources):
@@ -78,4 +90,6 @@ def test_the_protein_tagger_learns(prepared):
     examples = list(Corpus(prepared / "train.spacy", None)(nlp))
     for _ in range(15):
         nlp.update(examples, sgd=optimizer)
-    assert nlp.evaluate(Corpus(prepared / "devel.spacy", None)(nlp))["proteins_f"] > 0.95
+    assert (
+        nlp.evaluate(Corpus(prepared / "devel.spacy", None)(nlp))["proteins_f"] > 0.95
+    )

@@ -14,7 +14,9 @@ def edges(doc):
     trees = trees_of([doc])
     return {
         f"{trees.words[head]} {label} {word}"
-        for word, head, label in zip(trees.words, trees.heads, trees.labels, strict=True)
+        for word, head, label in zip(
+            trees.words, trees.heads, trees.labels, strict=True
+        )
         if head >= 0
     }
 
@@ -23,7 +25,9 @@ def test_both_label_schemes_give_one_tree():
     ud = "Loss:4:nsubj of:2:case A:0:nmod is:4:cop vital:4:ROOT for:6:case B:4:nmod C:6:conj D:6:conj"
     clear = "Loss:3:nsubj of:0:prep A:1:pobj is:3:ROOT vital:3:acomp for:4:prep B:5:pobj C:6:conj D:7:conj"
     assert edges(parsed(ud, "A")) == edges(parsed(clear, "A"))
-    assert {"Loss nmod:of A", "vital nsubj Loss", "B conj D"} <= edges(parsed(clear, "A"))
+    assert {"Loss nmod:of A", "vital nsubj Loss", "B conj D"} <= edges(
+        parsed(clear, "A")
+    )
 
 
 @pytest.mark.parametrize(
@@ -35,13 +39,20 @@ def test_both_label_schemes_give_one_tree():
     ],
 )
 def test_any_tokenization_gives_one_tree(spec):
-    assert edges(parsed(spec, ["IL-2"])) == {"induced hyphen IL-2", "growth amod induced"}
+    assert edges(parsed(spec, ["IL-2"])) == {
+        "induced hyphen IL-2",
+        "growth amod induced",
+    }
 
 
 @pytest.mark.parametrize(
     "spec, names, expected",
     [
-        ("p50/p65:1:compound dimer:1:ROOT", ["p50", "p65"], {"dimer compound p50", "p50 conj p65"}),
+        (
+            "p50/p65:1:compound dimer:1:ROOT",
+            ["p50", "p65"],
+            {"dimer compound p50", "p50 conj p65"},
+        ),
         ("A:1:compound up-regulation:1:ROOT", "A", {"up-regulation compound A"}),
         (
             "A-:3:amod and:0:cc B-induced:0:conj growth:3:ROOT",
@@ -62,12 +73,27 @@ def test_words_are_recut(spec, names, expected):
 @pytest.mark.parametrize("seed", range(20))
 def test_any_parse_and_mentions_give_a_tree_with_one_node_for_each_mention(seed):
     rng = random.Random(seed)
-    vocabulary = ["IL-2", "-", "/", "a/b-induced", "is", "of", "\n", " ", "(", "β𝒳", "up-down", "A-"]
+    vocabulary = [
+        "IL-2",
+        "-",
+        "/",
+        "a/b-induced",
+        "is",
+        "of",
+        "\n",
+        " ",
+        "(",
+        "β𝒳",
+        "up-down",
+        "A-",
+    ]
     labels = ["prep", "pobj", "pcomp", "attr", "conj", "appos", "case", "nmod", "amod"]
     for _ in range(60):
         size = rng.randint(1, 9)
         order = rng.sample(range(size), size)
-        heads = {node: rng.choice([*order[:place], node]) for place, node in enumerate(order)}
+        heads = {
+            node: rng.choice([*order[:place], node]) for place, node in enumerate(order)
+        }
         doc = Doc(
             VOCAB,
             words=rng.choices(vocabulary, k=size),
@@ -75,10 +101,14 @@ def test_any_parse_and_mentions_give_a_tree_with_one_node_for_each_mention(seed)
             heads=[heads[i] for i in range(size)],
             deps=rng.choices(labels, k=size),
         )
-        spans = {tuple(sorted(rng.sample(range(len(doc.text) + 1), 2))) for _ in range(3)}
+        spans = {
+            tuple(sorted(rng.sample(range(len(doc.text) + 1), 2))) for _ in range(3)
+        }
         spans = [(start, end) for start, end in spans if doc.text[start:end].strip()]
         trees = trees_of([set_mentions(doc, spans)])
-        assert sorted(trees.mention_at[trees.mention_at >= 0]) == list(range(len(spans)))
+        assert sorted(trees.mention_at[trees.mention_at >= 0]) == list(
+            range(len(spans))
+        )
         assert np.count_nonzero(trees.heads < 0) == len(trees.documents)
         for node, word in enumerate(trees.words):
             assert doc.text.startswith(word, trees.starts[node])
@@ -96,17 +126,25 @@ def test_heads_in_a_cycle_are_refused():
 
 @pytest.mark.parametrize("seed", range(5))
 def test_paths_agree_with_walking_the_tree(seed):
-    trees = trees_of([random_sentence(random.Random(seed), 9, "A", ["dobj", "nsubj", "conj"])])
+    trees = trees_of(
+        [random_sentence(random.Random(seed), 9, "A", ["dobj", "nsubj", "conj"])]
+    )
 
     def ancestors(node):
         return [node, *ancestors(trees.heads[node])] if node >= 0 else []
 
     def side(node, other):
-        return [n for n in ancestors(node) if n not in ancestors(other) and trees.labels[n] != "conj"]
+        return [
+            n
+            for n in ancestors(node)
+            if n not in ancestors(other) and trees.labels[n] != "conj"
+        ]
 
     sources, targets = np.indices((len(trees), len(trees))).reshape(2, -1)
     expected = [(side(s, t), side(t, s)) for s, t in zip(sources, targets, strict=True)]
     near, paths = find_paths(trees, sources, targets, 3)
-    assert near.tolist() == [i for i, (up, down) in enumerate(expected) if len(up + down) <= 3]
+    assert near.tolist() == [
+        i for i, (up, down) in enumerate(expected) if len(up + down) <= 3
+    ]
     for pair, up, down in zip(near, paths.source_side, paths.target_side, strict=True):
         assert (up[up >= 0].tolist(), down[down >= 0].tolist()) == expected[pair]

@@ -17,15 +17,17 @@ from ..pipeline.checks import offered_labels
 
 T = TypeVar("T")
 ModelOption = Annotated[
-    str | None, Option(help="A pipeline's folder or package name. Default: the bundled one.")
+    str | None,
+    Option(help="A pipeline's folder or package name. Default: the bundled one."),
 ]
-OverwriteOption = Annotated[bool, Option("--overwrite", help="Replace existing output.")]
+OverwriteOption = Annotated[
+    bool, Option("--overwrite", help="Replace existing output.")
+]
 ProcessesOption = Annotated[int, Option(min=1, help="The number of processes.")]
 
 
 def load_pipeline(model: str | None, **options: Any) -> Language:
     """Load a pipeline. It gets the protein tagger unless it has a source of mentions."""
-
 
     nlp = spacy.load(model, **options) if model else bundle.load(**options)
     offered = offered_labels(nlp)
@@ -38,6 +40,11 @@ def load_pipeline(model: str | None, **options: Any) -> Language:
     return nlp
 
 
+def extractor_of(nlp: Language, name: str) -> Any:
+    """Return the pipeline's extractor. One that has none gets the bundled one."""
+    return nlp.get_pipe(name) if name in nlp.pipe_names else nlp.add_pipe(name)
+
+
 def progress(items: Iterable[T], description: str) -> Iterable[T]:
     return tqdm(items, desc=description, unit=" docs")
 
@@ -46,7 +53,9 @@ def refuse_existing(path: Path, overwrite: bool) -> None:
     if overwrite or not path.exists():
         return
     if any(path.iterdir()) if path.is_dir() else path.stat().st_size:
-        raise InputError(f"{path} already exists. Choose another path, or add --overwrite.")
+        raise InputError(
+            f"{path} already exists. Choose another path, or add --overwrite."
+        )
 
 
 @contextmanager

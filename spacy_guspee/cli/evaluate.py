@@ -23,7 +23,8 @@ def evaluate(
         bool, Option("--strict", help="Require exact triggers and whole nested events.")
     ] = False,
     output: Annotated[
-        Path | None, Option("--output", "-o", help="Also write the scores to this JSON file.")
+        Path | None,
+        Option("--output", "-o", help="Also write the scores to this JSON file."),
     ] = None,
 ) -> None:
     """Score events as BioNLP'09 Task 1 does: approximate span and recursive matching."""
@@ -31,18 +32,35 @@ def evaluate(
     texts = find_files(gold_dir, [".txt"])
     missing = [text.stem for text in texts if text.stem not in predicted]
     if len(missing) == len(texts):
-        raise InputError(f"No .a2 in {predicted_dir} is named after a .txt in {gold_dir}. Check both folders.")
+        raise InputError(
+            f"No .a2 in {predicted_dir} is named after a .txt in {gold_dir}. Check both folders."
+        )
     if missing:
-        print(f"{len(missing)} documents, such as {missing[0]}, have no .a2 and count as having no events.", file=sys.stderr)
+        print(
+            f"{len(missing)} documents, such as {missing[0]}, have no .a2 and count as having no events.",
+            file=sys.stderr,
+        )
     pairs = (
-        (gold, [] if gold.id not in predicted else read_standoff(text, predicted[gold.id]).events or [])
-        for text, gold in zip(progress(texts, "Scoring"), read_annotated(texts), strict=True)
+        (
+            gold,
+            []
+            if gold.id not in predicted
+            else read_standoff(text, predicted[gold.id]).events or [],
+        )
+        for text, gold in zip(
+            progress(texts, "Scoring"), read_annotated(texts), strict=True
+        )
     )
     scores = score_events(pairs, strict=strict)
     print(format_scores(scores))
     if output:
         report = {
-            name: {**asdict(c), "recall": c.recall, "precision": c.precision, "f1": c.f1}
+            name: {
+                **asdict(c),
+                "recall": c.recall,
+                "precision": c.precision,
+                "f1": c.f1,
+            }
             for name, c in scores.items()
         }
         with replacing(output) as path:
@@ -51,7 +69,9 @@ def evaluate(
 
 def format_scores(scores: dict[str, Counts]) -> str:
     width = max(map(len, ["Event type", *scores]))
-    rows = [f"{'Event type':{width}}   gold (match)  answer (match)  recall   prec.      F1"]
+    rows = [
+        f"{'Event type':{width}}   gold (match)  answer (match)  recall   prec.      F1"
+    ]
     rows += [
         f"{name:{width}}  {c.gold:5} ({c.gold_matched:5})   {c.answers:5} ({c.answers_matched:5})"
         f"  {100 * c.recall:6.2f}  {100 * c.precision:6.2f}  {100 * c.f1:6.2f}"

@@ -18,7 +18,9 @@ def export_database(
 ) -> None:
     """Turn annotations into a database: names and structure, no triggers or offsets."""
     refuse_existing(output, overwrite)
-    events = (event for document in read_annotated(inputs) for event in document.events or ())
+    events = (
+        event for document in read_annotated(inputs) for event in document.events or ()
+    )
     with replacing(output) as path:
         count = write_database(map(fact_of, events), path)
     print(f"Wrote {count} facts to {output}")

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterable
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from spacy.tokens import Doc
 from typer import Argument, Option
@@ -19,6 +19,7 @@ from .common import (
     ModelOption,
     OverwriteOption,
     ProcessesOption,
+    extractor_of,
     load_pipeline,
     progress,
     refuse_existing,
@@ -37,17 +38,25 @@ class Extractor(StrEnum):
 
 def extract(
     inputs: Annotated[
-        list[Path], Argument(help="Files or folders of .txt or .jsonl; - is standard input.")
+        list[Path],
+        Argument(help="Files or folders of .txt or .jsonl; - is standard input."),
     ],
     output: Annotated[
         Path | None,
-        Option("--output", "-o", help="A file, or for standoff a folder. Default: standard output."),
+        Option(
+            "--output",
+            "-o",
+            help="A file, or for standoff a folder. Default: standard output.",
+        ),
     ] = None,
     model: ModelOption = None,
-    extractor: Annotated[Extractor, Option(help="The component to use.")] = Extractor.guspee,
+    extractor: Annotated[
+        Extractor, Option(help="The component to use.")
+    ] = Extractor.guspee,
     format: Annotated[Format, Option(help="The output format.")] = Format.jsonl,
     threshold: Annotated[
-        float | None, Option(min=0, max=1, help="The least score of an event. Default: the model's.")
+        float | None,
+        Option(min=0, max=1, help="The least score of an event. Default: the model's."),
     ] = None,
     n_process: ProcessesOption = 1,
     overwrite: OverwriteOption = False,
@@ -59,7 +68,7 @@ def extract(
         refuse_existing(output, overwrite)
     documents = read_documents(inputs)
     nlp = load_pipeline(model, disable=["lemmatizer"])
-    pipe: Any = nlp.get_pipe(extractor) if extractor in nlp.pipe_names else nlp.add_pipe(extractor.value)
+    pipe = extractor_of(nlp, extractor.value)
     if threshold is not None:
         pipe.threshold = threshold
     results = progress(process(nlp, documents, n_process), "Extracting")
@@ -73,7 +82,9 @@ def extract(
             file.writelines(lines)
 
 
-def write_standoff(results: Iterable[tuple[Doc, str]], folder: Path, overwrite: bool) -> None:
+def write_standoff(
+    results: Iterable[tuple[Doc, str]], folder: Path, overwrite: bool
+) -> None:
     """Write each `.a2`. Where the proteins had no ids, write the `.a1` and text too."""
     written = set()
     for doc, id_ in results:
@@ -88,7 +99,9 @@ def write_standoff(results: Iterable[tuple[Doc, str]], folder: Path, overwrite: 
         files = {"a2": a2}
         if not all(mention.id for mention in mentions):
             files.update(a1=a1, txt=doc.text)
-        contents = {folder / f"{id_}.{suffix}": text.encode() for suffix, text in files.items()}
+        contents = {
+            folder / f"{id_}.{suffix}": text.encode() for suffix, text in files.items()
+        }
         for path, content in contents.items():
             if path.exists() and path.read_bytes() != content:
                 refuse_existing(path, overwrite)

@@ -10,6 +10,7 @@ from .export import export_database
 from .extract import extract
 from .parse import parse
 from .train import train
+from .triggers import triggers
 
 app = typer.Typer(
     help="Extract nested biomedical events, and learn to from a database and plain text.",
@@ -18,7 +19,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (extract, train, evaluate, parse, export_database):
+for command in (extract, train, evaluate, triggers, parse, export_database):
     app.command()(command)
 
 

@@ -25,7 +25,9 @@ from .common import (
 def parse(
     inputs: Annotated[list[Path], Argument(help="Files or folders of .txt or .jsonl.")],
     output: Annotated[Path, Option("--output", "-o", help="The .spacy file to write.")],
-    annotated: Annotated[bool, Option("--annotated", help="Keep the .a2 events.")] = False,
+    annotated: Annotated[
+        bool, Option("--annotated", help="Keep the .a2 events.")
+    ] = False,
     model: ModelOption = None,
     n_process: ProcessesOption = 1,
     overwrite: OverwriteOption = False,

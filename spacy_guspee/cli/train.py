@@ -28,19 +28,25 @@ class Preset(StrEnum):
 
 
 def train(
-    output: Annotated[Path, Option("--output", "-o", help="The pipeline folder to write.")],
+    output: Annotated[
+        Path, Option("--output", "-o", help="The pipeline folder to write.")
+    ],
     text: Annotated[
         list[Path] | None,
-        Option(help="Unannotated text: .txt, .jsonl, a folder of those, or a parsed .spacy."),
+        Option(
+            help="Unannotated text: .txt, .jsonl, a folder of those, or a parsed .spacy."
+        ),
     ] = None,
     database: Annotated[
         list[Path] | None, Option(help="A .jsonl file of events, or a folder of them.")
     ] = None,
     prototypes: Annotated[
-        Path | None, Option(help="A JSON file from event type to example trigger words.")
+        Path | None,
+        Option(help="A JSON file from event type to example trigger words."),
     ] = None,
     annotated: Annotated[
-        list[Path] | None, Option(help="A folder of .txt, .a1 and .a2, or a parsed .spacy.")
+        list[Path] | None,
+        Option(help="A folder of .txt, .a1 and .a2, or a parsed .spacy."),
     ] = None,
     preset: Annotated[Preset, Option(help="The model to train.")] = Preset.default,
     seed: Annotated[int, Option(min=0, help="The random seed.")] = 0,
@@ -55,7 +61,9 @@ def train(
     if not (text or annotated):
         raise InputError("There is no text to train on. Give --text or --annotated.")
     if not (database or prototypes or annotated):
-        raise InputError("Text alone cannot teach. Add --database, --prototypes or --annotated.")
+        raise InputError(
+            "Text alone cannot teach. Add --database, --prototypes or --annotated."
+        )
     # Report a bad file now, not after the parsing.
     read_database(database or ())
     if prototypes:
@@ -72,7 +80,12 @@ def train(
                 parsed[name].append(Path(scratch, f"{name}.spacy"))
                 write_parses(nlp, read(unparsed), parsed[name][-1], n_process)
         trained = train_extractor(
-            preset, parsed["text"], parsed["annotated"], database or [], prototypes, seed
+            preset,
+            parsed["text"],
+            parsed["annotated"],
+            database or [],
+            prototypes,
+            seed,
         )
     # A fresh copy, so that no word of the training text is saved in its vocab.
     nlp = load_pipeline(model, exclude=["guspee"])

@@ -36,7 +36,12 @@ def needed_strings(nlp: Language) -> list[str]:
     """Return the labels and the lemmatizer's edits; the rest is the training text."""
     lemmatizer: Any = nlp.get_pipe("lemmatizer")
     edits = (lemmatizer.trees[i] for i in range(len(lemmatizer.trees)))
-    affixes = {nlp.vocab.strings[edit[key]] for edit in edits for key in ("orig", "subst") if key in edit}
+    affixes = {
+        nlp.vocab.strings[edit[key]]
+        for edit in edits
+        for key in ("orig", "subst")
+        if key in edit
+    }
     return sorted({*affixes, *nlp.pipe_labels["tagger"], *nlp.pipe_labels["parser"]})
 
 

@@ -40,7 +40,10 @@ def main(output: Path) -> None:
     seen = held_out_pmids() | {document.id for document in nlm_gene}
     full_papers = corpus_folder("bionlp-st-2013-ge") / "original-data" / "train"
     documents = []
-    for source in [read_documents([genia_events("train"), full_papers]), *map(read_aioner, AIONER_TRAIN)]:
+    for source in [
+        read_documents([genia_events("train"), full_papers]),
+        *map(read_aioner, AIONER_TRAIN),
+    ]:
         for document in source:
             if document.id not in seen:
                 seen.add(document.id)

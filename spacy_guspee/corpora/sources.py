@@ -5,6 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+GENIA = "bionlp-st-2009"
 ASSETS = Path("assets/public")
 
 
@@ -13,7 +14,11 @@ def corpus_folder(name: str) -> Path:
     offline = os.environ.get("GUSPEE_DATA")
     folder = Path(offline or ASSETS) / name
     if not offline and not folder.is_dir():
-        subprocess.run([sys.executable, "-m", "spacy", "project", "assets", "."])
+        extra = [] if name == GENIA else ["--extra"]
+        subprocess.run(
+            [sys.executable, "-m", "spacy", "project", "assets", ".", *extra],
+            check=False,
+        )
     if not folder.is_dir():
         raise FileNotFoundError(
             f"The corpus {folder} is missing. Run `spacy project assets` with network "
@@ -24,7 +29,7 @@ def corpus_folder(name: str) -> Path:
 
 def genia_events(part: str) -> Path:
     """Return the folder of BioNLP'09 `train`, `devel` or `test`."""
-    return corpus_folder("bionlp-st-2009") / "original-data" / part
+    return corpus_folder(GENIA) / "original-data" / part
 
 
 def held_out_pmids() -> set[str]:

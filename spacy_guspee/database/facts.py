@@ -1,6 +1,6 @@
 """A fact: an event over names, with no trigger and no place in any text."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import product
 from math import prod
 from typing import NamedTuple
@@ -25,6 +25,12 @@ def with_inner_facts(facts: Iterable[Fact]) -> Iterator[Fact]:
     for fact in facts:
         yield fact
         yield from with_inner_facts(v for _, v in fact.arguments if isinstance(v, Fact))
+
+
+def outermost(facts: Collection[Fact]) -> set[Fact]:
+    """Return the facts that are not part of another."""
+    inner = (v for fact in facts for _, v in fact.arguments if isinstance(v, Fact))
+    return set(facts).difference(with_inner_facts(inner))
 
 
 def names_in(facts: Iterable[Fact]) -> set[str]:

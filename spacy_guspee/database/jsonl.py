@@ -28,12 +28,17 @@ def read_database(paths: Iterable[Path]) -> list[Fact]:
 def _checked_fact(where: str, value: Any) -> Fact:
     try:
         fact = _fact(value, depth=1)
-        if sum(len(part.arguments) for part in with_inner_facts([fact])) > MAX_ARGUMENTS:
+        if (
+            sum(len(part.arguments) for part in with_inner_facts([fact]))
+            > MAX_ARGUMENTS
+        ):
             raise InputError(f"the event has more than {MAX_ARGUMENTS} arguments")
         if count_readings(fact) > MAX_READINGS:
             raise InputError(f"its open types allow more than {MAX_READINGS} readings")
     except InputError as error:
-        raise InputError(f"{where}: {error}. Write one event a line: {EXAMPLE}") from None
+        raise InputError(
+            f"{where}: {error}. Write one event a line: {EXAMPLE}"
+        ) from None
     return fact
 
 
@@ -55,7 +60,9 @@ def _fact(value: Any, depth: int) -> Fact:
             elif _is_name(filler):
                 arguments.append((role, filler))
             else:
-                raise InputError(f'"{role}" must be a name, an event or a list of those')
+                raise InputError(
+                    f'"{role}" must be a name, an event or a list of those'
+                )
     if depth == 1 and not arguments:
         raise InputError("the event has no argument")
     return Fact(tuple(sorted(set(types))), tuple(sorted(arguments, key=repr)))

@@ -60,7 +60,12 @@ def get_mentions(doc: Doc, spans_key: str | None = None) -> list[Mention]:
 
 def _fields(given: Mention | Span | tuple[Any, ...]) -> tuple[int, int, str, Any]:
     if isinstance(given, Span):
-        return given.start_char, given.end_char, given.label_ or PROTEIN, _span_id(given)
+        return (
+            given.start_char,
+            given.end_char,
+            given.label_ or PROTEIN,
+            _span_id(given),
+        )
     if isinstance(given, Mention):
         return given.start_char, given.end_char, given.label, given.id
     if not isinstance(given, tuple | list) or not 2 <= len(given) <= 4:

@@ -71,7 +71,9 @@ def read_types(
 
 def genia_types(signs: Mapping[str, int]) -> dict[str, EventType]:
     """Return GENIA's nine types, for prototypes whose type no event shows."""
-    simple = "Gene_expression Localization Phosphorylation Protein_catabolism Transcription"
+    simple = (
+        "Gene_expression Localization Phosphorylation Protein_catabolism Transcription"
+    )
     roles: dict[str, tuple[Role, ...]] = {
         **dict.fromkeys(simple.split(), (Role("Theme"),)),
         "Binding": (Role("Theme", slots=2),),

@@ -77,7 +77,10 @@ class Matcher:
 
     def shape(self, event: Event) -> Shape:
         arguments = frozenset(
-            (role, self.shape(value) if isinstance(value, Event) else self._entity(value))
+            (
+                role,
+                self.shape(value) if isinstance(value, Event) else self._entity(value),
+            )
             for role, value in event.arguments
         )
         trigger = event.trigger
@@ -124,14 +127,18 @@ class Matcher:
         ours: list[tuple[str, Shape | range]],
         theirs: list[tuple[str, Shape | range]],
     ) -> bool:
-        entities = [{a for a in side if isinstance(a[1], range)} for side in (ours, theirs)]
+        entities = [
+            {a for a in side if isinstance(a[1], range)} for side in (ours, theirs)
+        ]
         if entities[0] != entities[1]:
             return False
         inner = [[a for a in side if a not in entities[0]] for side in (ours, theirs)]
         return any(
             all(
                 role == gold_role and self._same(answer, gold, nested=True)
-                for (role, answer), (gold_role, gold) in zip(order, inner[1], strict=True)
+                for (role, answer), (gold_role, gold) in zip(
+                    order, inner[1], strict=True
+                )
             )
             for order in permutations(inner[0])
         )

@@ -46,7 +46,13 @@ def store_events(source: DocText, events: Iterable[Event]) -> None:
                 arguments.append([role, shift, value.text, value.label, value.id])
         shift = event.trigger.start_char - offset
         score = float(event.score)
-        records[offset][place] = [event.type, shift, event.trigger.text, score, arguments]
+        records[offset][place] = [
+            event.type,
+            shift,
+            event.trigger.text,
+            score,
+            arguments,
+        ]
     write_records(source.doc, EVENTS, records)
 
 

@@ -22,7 +22,9 @@ def read_documents(paths: Iterable[Path]) -> Iterator[Document]:
     ]
     for file in files:
         if has_suffix(file, *NOT_TEXT):
-            raise InputError(f"{file} is not plain text or JSON Lines. Give a .txt or .jsonl file.")
+            raise InputError(
+                f"{file} is not plain text or JSON Lines. Give a .txt or .jsonl file."
+            )
     return (document for file in files for document in _read_file(file))
 
 

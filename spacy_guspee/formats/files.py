@@ -44,7 +44,9 @@ def parse_json(where: str, text: str, example: str) -> Any:
     try:
         return json.loads(text)
     except (ValueError, RecursionError) as error:
-        raise InputError(f"{where}: not valid JSON ({error}). Expected: {example}") from None
+        raise InputError(
+            f"{where}: not valid JSON ({error}). Expected: {example}"
+        ) from None
 
 
 def json_lines(path: Path, example: str) -> Iterator[tuple[str, Any]]:

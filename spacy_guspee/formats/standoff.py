@@ -108,7 +108,9 @@ def _read_events(document: Document, given: dict[str, Mention], path: Path) -> N
         core = [(r, v) for r, v in values if isinstance(v, Event) or v.id in given]
         events[id_] = Event(type_, span(where, trigger), tuple(core))
     document.events = [events[id_] for id_ in lines]
-    document.aliases = [[span(where, id_) for id_ in ids] for where, ids in equivalences]
+    document.aliases = [
+        [span(where, id_) for id_ in ids] for where, ids in equivalences
+    ]
     used = {*given, *(line[2] for line in lines.values())}
     document.other_spans = [spans[id_] for id_ in spans if id_ not in used]
 

@@ -2,7 +2,8 @@
 
 A model keeps all that it learned in its parameters and `attrs`. `attrs["train"]`
 takes the model, the trees and their `Supervision`, and returns an iterator that
-makes one pass over the corpus at each step and yields the loss.
+makes one pass over the corpus at each step and yields the loss, `attrs["passes"]`
+times.
 """
 
 

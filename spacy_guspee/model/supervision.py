@@ -16,7 +16,9 @@ from ..syntax.stems import stem
 class Supervision:
     schema: Schema
     facts: Sequence[Fact]
-    prototypes: dict[tuple[str, str], float]  # (stem, type): the type's share of the stem
+    prototypes: dict[
+        tuple[str, str], float
+    ]  # (stem, type): the type's share of the stem
     annotations: Sequence[Sequence[Event] | None]  # by document; None for plain text
 
 

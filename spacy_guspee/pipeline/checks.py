@@ -37,7 +37,11 @@ def require_mention_source(nlp: Language, doc: Doc, labels: Collection[str]) -> 
     if offered is None or any(label.lower() in labels for label in offered):
         return
     if offered or not doc.has_annotation("ENT_IOB"):
-        cause = f"its entity labels are {', '.join(sorted(offered))}" if offered else "it tags no entities"
+        cause = (
+            f"its entity labels are {', '.join(sorted(offered))}"
+            if offered
+            else "it tags no entities"
+        )
         raise InputError(
             f"This pipeline cannot produce a protein mention: {cause}. Add "
             '`nlp.add_pipe("guspee_proteins", first=True)`, give mentions with '

@@ -17,7 +17,9 @@ Paths = Iterable[Path | str] | Path | str | None
 
 
 def as_paths(paths: Paths) -> list[Path]:
-    return [Path(paths)] if isinstance(paths, str | Path) else list(map(Path, paths or ()))
+    return (
+        [Path(paths)] if isinstance(paths, str | Path) else list(map(Path, paths or ()))
+    )
 
 
 class Corpus:
@@ -47,6 +49,8 @@ def read_docbins(paths: Iterable[Path], vocab: Vocab) -> Iterator[tuple[Path, Do
             try:
                 docs = DocBin(store_user_data=True).from_disk(file)
             except ValueError:
-                raise InputError(f"{file} is not a DocBin. Write one with `guspee parse`.") from None
+                raise InputError(
+                    f"{file} is not a DocBin. Write one with `guspee parse`."
+                ) from None
             for doc in docs.get_docs(vocab):
                 yield file, doc

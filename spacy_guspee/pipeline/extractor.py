@@ -21,7 +21,8 @@ from ..events.scoring import TOTAL, score_events
 from ..events.storage import get_events, store_events
 from ..events.structures import Event, Mention
 from ..model.supervision import gather_supervision
-from ..syntax.trees import build_trees
+from ..model.triggers import count_triggers
+from ..syntax.trees import Trees, build_trees
 from .checks import require_mention_source, require_parse
 from .corpus import as_paths
 from .weights import PipeWithBundledWeights
@@ -45,7 +46,9 @@ class EventExtractor(PipeWithBundledWeights):
         spans_key: str | None,
     ) -> None:
         if not 0 <= threshold <= 1:
-            raise InputError(f"threshold is a probability, from 0 to 1, not {threshold}.")
+            raise InputError(
+                f"threshold is a probability, from 0 to 1, not {threshold}."
+            )
         super().__init__(nlp.vocab, model, name)
         self.nlp = nlp
         self.threshold = threshold
@@ -63,20 +66,36 @@ class EventExtractor(PipeWithBundledWeights):
         """The event types; none until the component has weights."""
         return tuple(self.schema.names) if self.has_weights else ()
 
+    @property
+    def triggers(self) -> dict[str, dict[str, int]]:
+        """For each type, how often each word triggers it in the training text."""
+        self.require_weights()
+        return dict(self.cfg.get("triggers", {}))
+
     def predict(self, docs: Iterable[Doc]) -> list[Prediction]:
         labels = self._labels_with(self.schema)
         sources = list(map(DocText, docs))
-        mentions = [_labelled(read_mentions(s, self.spans_key), labels) for s in sources]
+        mentions = [
+            _labelled(read_mentions(s, self.spans_key), labels) for s in sources
+        ]
         for source, found in zip(sources, mentions, strict=True):
             require_parse(source.doc)
-            if not found and source.words and not has_given_mentions(source.doc, self.spans_key):
+            if (
+                not found
+                and source.words
+                and not has_given_mentions(source.doc, self.spans_key)
+            ):
                 require_mention_source(self.nlp, source.doc, labels)
         trees = build_trees(sources, mentions)
         if not len(trees):
             return [(source, []) for source in sources]
-        return list(zip(sources, self.model.predict((trees, self.threshold)), strict=True))
+        return list(
+            zip(sources, self.model.predict((trees, self.threshold)), strict=True)
+        )
 
-    def set_annotations(self, docs: Iterable[Doc], predictions: list[Prediction]) -> None:
+    def set_annotations(
+        self, docs: Iterable[Doc], predictions: list[Prediction]
+    ) -> None:
         for doc, (source, events) in zip(docs, predictions, strict=True):
             store_events(source if source.doc is doc else DocText(doc), events)
 
@@ -116,8 +135,18 @@ class EventExtractor(PipeWithBundledWeights):
         labels = self._labels_with(supervision.schema)
         trees = build_trees(sources, [_labelled(found, labels) for found in mentions])
         passes = self.model.attrs["train"](self.model, trees, supervision)
-        self._training = _Training(passes, set(map(_fingerprint, examples)))
+        self._training = _Training(
+            self._noting_triggers(passes, trees), set(map(_fingerprint, examples))
+        )
         self.mark_weights()
+
+    def _noting_triggers(
+        self, passes: Iterator[float], trees: Trees
+    ) -> Iterator[float]:
+        for number, loss in enumerate(passes, 1):
+            if number == self.model.attrs["passes"]:
+                self.cfg["triggers"] = count_triggers(self.model, trees, self.threshold)
+            yield loss
 
     def update(
         self,
@@ -139,7 +168,9 @@ class EventExtractor(PipeWithBundledWeights):
                 "use `factory`, not `source`, and do not set max_epochs = -1."
             )
         losses = {} if losses is None else losses
-        losses[self.name] = losses.get(self.name, 0.0) + next(self._training.passes, 0.0)
+        losses[self.name] = losses.get(self.name, 0.0) + next(
+            self._training.passes, 0.0
+        )
         return losses
 
     def finish_update(self, sgd: Optimizer) -> None:
@@ -150,10 +181,14 @@ class EventExtractor(PipeWithBundledWeights):
         for example in examples:
             if (events := get_events(example.reference)) is not None:
                 source = DocText(example.reference)
-                gold = Document("", source.text, read_mentions(source, self.spans_key), events)
+                gold = Document(
+                    "", source.text, read_mentions(source, self.spans_key), events
+                )
                 pairs.append((gold, get_events(example.predicted) or []))
         if not pairs:
-            return dict.fromkeys(["events_p", "events_r", "events_f", "events_per_type"])
+            return dict.fromkeys(
+                ["events_p", "events_r", "events_f", "events_per_type"]
+            )
         scores = {
             name: {"p": counts.precision, "r": counts.recall, "f": counts.f1}
             for name, counts in score_events(pairs).items()
@@ -168,7 +203,9 @@ class EventExtractor(PipeWithBundledWeights):
 class _Training:
     """The passes still to make. A pickled or copied component leaves them behind."""
 
-    def __init__(self, passes: Iterator[float] = iter(()), corpus: Iterable[int] = ()) -> None:
+    def __init__(
+        self, passes: Iterator[float] = iter(()), corpus: Iterable[int] = ()
+    ) -> None:
         self.passes = passes
         self.corpus = set(corpus)
 
@@ -182,7 +219,11 @@ def _labelled(mentions: list[Mention], labels: set[str]) -> list[Mention]:
 
 def _parsed_side(example: Example) -> Doc:
     """spaCy's stock reader leaves the predicted Doc bare."""
-    doc = example.predicted if example.predicted.has_annotation("DEP") else example.reference
+    doc = (
+        example.predicted
+        if example.predicted.has_annotation("DEP")
+        else example.reference
+    )
     require_parse(doc)
     return doc
 

@@ -40,7 +40,10 @@ class ProteinTagger(PipeWithBundledWeights):
                 store_mentions(DocText(doc), extents)
 
     def initialize(
-        self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
+        self,
+        get_examples: Callable[[], Iterable[Example]],
+        *,
+        nlp: Language | None = None,
     ) -> None:
         self.model.initialize()
         self.mark_weights()

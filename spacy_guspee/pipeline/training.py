@@ -23,14 +23,18 @@ def train_extractor(
     overrides: Mapping[str, Any] | None = None,
 ) -> Language:
     """Return a pipeline of the one trained component. The text is parsed DocBins."""
-    config = load_config(CONFIGS / f"{preset}.cfg", overrides={"system.seed": seed, **(overrides or {})})
+    config = load_config(
+        CONFIGS / f"{preset}.cfg", overrides={"system.seed": seed, **(overrides or {})}
+    )
     for section, key, paths in (
         (config["corpora"]["train"], "text", text),
         (config["corpora"]["train"], "annotated", annotated),
         (config["initialize"]["components"]["guspee"], "database", database),
     ):
         section[key] = list(map(_literal, paths))
-    config["initialize"]["components"]["guspee"]["prototypes"] = prototypes and _literal(prototypes)
+    config["initialize"]["components"]["guspee"]["prototypes"] = (
+        prototypes and _literal(prototypes)
+    )
     nlp = init_nlp(config)
     train(nlp, stdout=sys.stderr)
     return nlp

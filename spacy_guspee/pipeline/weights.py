@@ -23,7 +23,7 @@ class PipeWithBundledWeights(TrainablePipe):
         return "format" in self.cfg
 
     def mark_weights(self) -> None:
-        self.cfg.update(format=FORMAT_VERSION, model=self.model.name)
+        self.cfg = {"format": FORMAT_VERSION, "model": self.model.name}
 
     def require_weights(self) -> None:
         if self.has_weights:
@@ -52,6 +52,7 @@ class PipeWithBundledWeights(TrainablePipe):
 
     def _load(self, read: Any, source: Any, exclude: list[str]) -> Self:
         """Check the format before any weight is read."""
+        self.cfg = {}
         read(source, exclude=[*exclude, "model"])
         saved, self.cfg = self.cfg, {}
         if saved.get("format", 0) > FORMAT_VERSION:
@@ -65,5 +66,5 @@ class PipeWithBundledWeights(TrainablePipe):
                 f"weights are for {saved.get('model')}. Train the component first."
             )
         read(source, exclude=[*exclude, "cfg", "vocab"])
-        self.mark_weights()
+        self.cfg = saved
         return self

@@ -59,7 +59,9 @@ class Pieces:
                 feature = conjoin(feature, np.roll(keys[key], -offset))
             features.append(feature)
         columns = columns_of(np.stack(features, axis=1).ravel(), BITS)
-        return feature_matrix(columns, np.arange(0, len(columns) + 1, len(features)), BITS)
+        return feature_matrix(
+            columns, np.arange(0, len(columns) + 1, len(features)), BITS
+        )
 
 
 @lru_cache(maxsize=1 << 16)
@@ -80,4 +82,6 @@ def spelling(word: str) -> bytes:
         re.sub(r"\d+", "0", lower),
         "",
     )
-    return np.array([hash_string(f"{i} {key}") for i, key in enumerate(keys)], np.uint64).tobytes()
+    return np.array(
+        [hash_string(f"{i} {key}") for i, key in enumerate(keys)], np.uint64
+    ).tobytes()

@@ -58,16 +58,26 @@ def gold_tags(pieces: Pieces, extents: list[Extents]) -> Floats:
 
 def best_extents(pieces: Pieces, scores: Floats) -> list[Extents]:
     """Return each text's mentions as character offsets."""
-    tags = chain_chart(pieces).viterbi(scores.ravel()).counts.reshape(scores.shape).argmax(1)
+    tags = (
+        chain_chart(pieces)
+        .viterbi(scores.ravel())
+        .counts.reshape(scores.shape)
+        .argmax(1)
+    )
     found = []
     stops = [*pieces.firsts[1:], len(tags)]
-    for first, stop, origin in zip(pieces.firsts, stops, pieces.origins.tolist(), strict=True):
+    for first, stop, origin in zip(
+        pieces.firsts, stops, pieces.origins.tolist(), strict=True
+    ):
         own = tags[first:stop]
         opens = np.flatnonzero((own == BEGIN) | (own == UNIT)).tolist()
         closes = (np.flatnonzero((own == LAST) | (own == UNIT)) + 1).tolist()
         runs = list(zip(opens, closes, strict=True))
         runs += _repeats(pieces.words[first:stop], runs, (own == OUT).tolist())
-        starts, ends = pieces.starts[first:stop] - origin, pieces.ends[first:stop] - origin
+        starts, ends = (
+            pieces.starts[first:stop] - origin,
+            pieces.ends[first:stop] - origin,
+        )
         found.append([(int(starts[i]), int(ends[j - 1])) for i, j in sorted(runs)])
     return found
 

@@ -46,10 +46,12 @@ def unify_labels(nodes: list[Node]) -> None:
         head = node.head
         if head is None:
             continue
-        if label == "case" or label == "mark" or node.tag == "TO" and label == "aux":
+        if label == "case" or label == "mark" or (node.tag == "TO" and label == "aux"):
             markers[head] = node.text.lower()
         elif label == "conj" and head.label == "conj" and head.start < node.start:
-            node.head = head.head  # ClearNLP chains conjuncts; UD hangs all on the first
+            node.head = (
+                head.head
+            )  # ClearNLP chains conjuncts; UD hangs all on the first
     for node in nodes:
         if node.label in MARKED:
             if node in markers:

@@ -27,7 +27,9 @@ class Paths(NamedTuple):
 
     @property
     def lengths(self) -> Ints:
-        return np.count_nonzero(np.hstack([self.source_side, self.target_side]) >= 0, axis=1)
+        return np.count_nonzero(
+            np.hstack([self.source_side, self.target_side]) >= 0, axis=1
+        )
 
     @property
     def inside(self) -> Ints:
@@ -55,11 +57,15 @@ def nearby_pairs(trees: Trees, sources: Ints, targets: Ints) -> tuple[Ints, Ints
     order = np.argsort(places[targets], kind="stable")
     keys = places[targets][order]
     starts = keys.searchsorted(places[sources] - MAX_GAP)
-    owners, found = ranges(starts, keys.searchsorted(places[sources] + MAX_GAP, "right") - starts)
+    owners, found = ranges(
+        starts, keys.searchsorted(places[sources] + MAX_GAP, "right") - starts
+    )
     return owners, order[found]
 
 
-def find_paths(trees: Trees, sources: Ints, targets: Ints, max_length: int) -> tuple[Ints, Paths]:
+def find_paths(
+    trees: Trees, sources: Ints, targets: Ints, max_length: int
+) -> tuple[Ints, Paths]:
     """Return the indices of the pairs that are at most `max_length` apart, and their paths."""
     ends = np.stack([sources, targets])
     sides = np.full((2, len(sources), max_length + 1), -1, np.int32)
@@ -71,14 +77,20 @@ def find_paths(trees: Trees, sources: Ints, targets: Ints, max_length: int) -> t
     for _ in range(2 * MAX_CLIMB):
         if not len(rows):
             break
-        side = (trees.depths[ends[0, rows]] < trees.depths[ends[1, rows]]).astype(np.intp)
+        side = (trees.depths[ends[0, rows]] < trees.depths[ends[1, rows]]).astype(
+            np.intp
+        )
         nodes, taken = ends[side, rows], lengths[side, rows]
         kind = is_conjunct[nodes] + 2 * is_apposition[nodes]
         coordination[rows] |= kind << (4 * side + 2 * (taken > 0))
         sides[side, rows, taken] = np.where(kind, -1, nodes)
         lengths[side, rows] += kind == 0
         ends[side, rows] = trees.heads[nodes]
-        rows = rows[(ends[0, rows] != ends[1, rows]) & (lengths[:, rows].sum(0) <= max_length)]
+        rows = rows[
+            (ends[0, rows] != ends[1, rows]) & (lengths[:, rows].sum(0) <= max_length)
+        ]
     near = np.flatnonzero((ends[0] == ends[1]) & (lengths.sum(0) <= max_length))
-    paths = Paths(sources, targets, ends[0], sides[0, :, :-1], sides[1, :, :-1], coordination)
+    paths = Paths(
+        sources, targets, ends[0], sides[0, :, :-1], sides[1, :, :-1], coordination
+    )
     return near, paths.select(near)

@@ -1,12 +1,18 @@
 """Reduce a word to its stem from its letters alone, alike behind any pipeline."""
 
+import re
 from functools import lru_cache
 
 from Stemmer import Stemmer
 
+# These endings name a thing or a quality, not an act: promoter, activity, inhibitor.
+NOT_AN_ACT = re.compile(r"(?:ity|ities|ors?|ers?|ive)$")
+
 
 @lru_cache(maxsize=1 << 16)
 def stem(word: str) -> str:
+    word = word.lower().replace("-", "")
     # Porter's algorithm is frozen, so stored weights keep their meaning.
     # A Stemmer is cheap to make, and must not be shared between threads.
-    return str(Stemmer("porter", 0).stemWord(word.lower().replace("-", "")))
+    root: str = Stemmer("porter", 0).stemWord(word)
+    return f"{root}+" if NOT_AN_ACT.search(word) else root

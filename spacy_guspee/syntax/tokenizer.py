@@ -13,7 +13,9 @@ ABBREVIATIONS = (
 )  # fmt: skip
 PREFIX = re.compile(r"""^[(\[{"“‘'`<>=~]""")
 SUFFIX = re.compile(r"""(?:['’]s|[)\]}"”,;:.!?%]|(?<![0-9])['’])$""")
-INFIX = re.compile(r"--|—|[;=<>]|(?<=[a-z]{2}),(?=[A-Za-z])|(?<=[a-z]{3})\.(?=[A-Z][a-z])")
+INFIX = re.compile(
+    r"--|—|[;=<>]|(?<=[a-z]{2}),(?=[A-Za-z])|(?<=[a-z]{3})\.(?=[A-Z][a-z])"
+)
 # Brackets that close within a name are part of it: CD4(+), Ca(2+)-dependent.
 BRACKETED_NAME = re.compile(r"\w[^\s()]*\([^\s()]+\)(?:[^\s()]*\w)?$")
 

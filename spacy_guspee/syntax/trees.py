@@ -100,7 +100,10 @@ class Trees:
             np.where(self.heads[rows] < 0, -1, self.heads[rows] + shifts),
             self.starts[rows],
             self.mention_at[rows],
-            *([column[row] for row in rows.tolist()] for column in (self.words, self.tags, self.labels)),
+            *(
+                [column[row] for row in rows.tolist()]
+                for column in (self.words, self.tags, self.labels)
+            ),
         )
 
     def document_of(self, node: int) -> int:

@@ -47,7 +47,7 @@ def _hyphenated_runs(nodes: list[Node]) -> Iterator[Extent]:
     start = end = -1
     for left, right in pairwise(nodes):
         if left.end == right.start and (
-            right.text in JOINERS or left.text in JOINERS and right.text[0].isalnum()
+            right.text in JOINERS or (left.text in JOINERS and right.text[0].isalnum())
         ):
             if left.end != end:
                 if end >= 0:
@@ -76,7 +76,9 @@ def _merge(nodes: list[Node], extents: Sequence[Extent], text: str) -> list[Node
     return nodes
 
 
-def _split_words(nodes: list[Node], mentions: Sequence[Extent], text: str) -> list[Node]:
+def _split_words(
+    nodes: list[Node], mentions: Sequence[Extent], text: str
+) -> list[Node]:
     bounds = [offset for start, end, _ in mentions for offset in (start, end)]
     result: list[Node] = []
     successors: dict[Node, Node] = {}
@@ -94,7 +96,9 @@ def _split_words(nodes: list[Node], mentions: Sequence[Extent], text: str) -> li
                 word.text = text[word.start : word.end]
             result.append(word)
             continue
-        pieces = [Node(text[start:end], start, "NN", "hyphen") for start, end in extents]
+        pieces = [
+            Node(text[start:end], start, "NN", "hyphen") for start, end in extents
+        ]
         top = pieces[0]
         for before, piece in pairwise(pieces):
             if "/" in text[before.end : piece.start]:

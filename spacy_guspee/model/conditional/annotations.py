@@ -17,7 +17,9 @@ Annotations = Sequence[Sequence[Event] | None]
 class NodeFinder:
     def __init__(self, trees: Trees) -> None:
         self.trees = trees
-        self.keys = (trees.documents[trees.sentences].astype(np.int64) << 32) + trees.starts
+        self.keys = (
+            trees.documents[trees.sentences].astype(np.int64) << 32
+        ) + trees.starts
         self.entities = {
             (trees.document_of(node), mention.start_char, mention.end_char): node
             for node in np.flatnonzero(trees.mention_at >= 0).tolist()
@@ -30,7 +32,9 @@ class NodeFinder:
     def trigger(self, document: int, trigger: Mention) -> int:
         """Return the topmost word that the trigger touches, or -1."""
         trees, origin = self.trees, document << 32
-        first, end = self.keys.searchsorted([origin + trigger.start_char, origin + trigger.end_char])
+        first, end = self.keys.searchsorted(
+            [origin + trigger.start_char, origin + trigger.end_char]
+        )
         touched = [
             node
             for node in range(max(first - 1, 0), end)
@@ -40,7 +44,9 @@ class NodeFinder:
         return min(touched, key=trees.depths.__getitem__, default=-1)
 
 
-def located_events(finder: NodeFinder, annotations: Annotations) -> Iterator[tuple[int, int, Event]]:
+def located_events(
+    finder: NodeFinder, annotations: Annotations
+) -> Iterator[tuple[int, int, Event]]:
     """Yield the document, the trigger's node and the event, for those in the trees."""
     for document in np.unique(finder.trees.documents).tolist():
         for event in annotations[document] or ():
@@ -48,25 +54,47 @@ def located_events(finder: NodeFinder, annotations: Annotations) -> Iterator[tup
                 yield document, node, event
 
 
-def gold_labelling(candidates: Candidates, chart: Chart, annotations: Annotations) -> Floats:
+def gold_labelling(
+    candidates: Candidates, chart: Chart, annotations: Annotations
+) -> Floats:
     """Return the slots of the labelling that has the most gold parts and no others."""
     families, finder = candidates.families, NodeFinder(candidates.trees)
     types = {name: number for number, name in enumerate(families.schema.names)}
-    triggers = {key: i for i, key in enumerate(zip(candidates.words.tolist(), candidates.family.tolist(), strict=True))}
-    columns = candidates.source, candidates.place, candidates.inner, candidates.target_node
-    links = {key: i for i, key in enumerate(zip(*(c.tolist() for c in columns), strict=True))}
+    triggers = {
+        key: i
+        for i, key in enumerate(
+            zip(candidates.words.tolist(), candidates.family.tolist(), strict=True)
+        )
+    }
+    columns = (
+        candidates.source,
+        candidates.place,
+        candidates.inner,
+        candidates.target_node,
+    )
+    links = {
+        key: i for i, key in enumerate(zip(*(c.tolist() for c in columns), strict=True))
+    }
 
     def trigger_at(node: int, event: Event) -> int | None:
-        return triggers.get((node, families.family_of[types[event.type]])) if event.type in types else None
+        return (
+            triggers.get((node, families.family_of[types[event.type]]))
+            if event.type in types
+            else None
+        )
 
     rewards = np.zeros(candidates.n_slots)
     typed, linked = candidates.split(rewards)
     for document, node, event in located_events(finder, annotations):
         if (source := trigger_at(node, event)) is None:
             continue
-        typed[source, types[event.type]] += candidates.allowed[source, types[event.type]]
+        typed[source, types[event.type]] += candidates.allowed[
+            source, types[event.type]
+        ]
         slots: Counter[str] = Counter()
-        for role, value in sorted(event.arguments, key=lambda a: anchor(a[1]).start_char):
+        for role, value in sorted(
+            event.arguments, key=lambda a: anchor(a[1]).start_char
+        ):
             place = families.place_of(types[event.type], role, slots[role])
             slots[role] += 1
             if isinstance(value, Event):

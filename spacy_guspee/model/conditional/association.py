@@ -37,7 +37,9 @@ def associate(
 ) -> Associations:
     """words: The nodes that may be triggers. stems: Sorted hashes, those of `words` too."""
     entities = np.flatnonzero(trees.mention_at >= 0)
-    keys, names = np.unique([name_key(trees.words[n]) for n in entities.tolist()], return_inverse=True)
+    keys, names = np.unique(
+        [name_key(trees.words[n]) for n in entities.tolist()], return_inverse=True
+    )
     has_type = _types_by_name(keys.tolist(), facts, schema)
     bands = np.log2(np.bincount(names)).astype(int).clip(max=MAX_BAND)
     totals = np.stack([np.bincount(bands, column) for column in has_type.T], axis=1)
@@ -45,7 +47,9 @@ def associate(
 
     sources, targets = nearby_pairs(trees, words, entities)
     near, paths = find_paths(trees, words[sources], entities[targets], max_length=3)
-    pairs = np.stack([look_up(stems, trees.stem_hashes[paths.sources]), names[targets[near]]])
+    pairs = np.stack(
+        [look_up(stems, trees.stem_hashes[paths.sources]), names[targets[near]]]
+    )
     as_object, _ = pair_seeds(trees, paths)
     ratios = np.zeros((len(RATES), len(REACHES), len(stems), len(schema.types)))
     support = np.zeros(ratios.shape[1:])
@@ -53,19 +57,30 @@ def associate(
         rows, governed = np.unique(pairs[:, as_object >= least], axis=1)
         np.add.at(support[reach], rows, has_type[governed])
         for ratio, rate in zip(ratios, RATES, strict=True):
-            gains = np.where(has_type, np.log1p(rate * (1 - chance) / chance), np.log1p(-rate))
+            gains = np.where(
+                has_type, np.log1p(rate * (1 - chance) / chance), np.log1p(-rate)
+            )
             np.add.at(ratio[reach], rows, gains[governed])
     return Associations(ratios.max(axis=0), RATES[ratios.argmax(axis=0)], support)
 
 
 def _types_by_name(names: list[str], facts: Sequence[Fact], schema: Schema) -> Flags:
     """Return [name, type]: whether the name ends the chain of Themes of such a fact."""
-    theme_roles = {event_type.name: event_type.roles[0].name for event_type in schema.types}
+    theme_roles = {
+        event_type.name: event_type.roles[0].name for event_type in schema.types
+    }
 
     def themes(fact: Fact) -> Iterator[str]:
         for role, value in fact.arguments:
             if role in map(theme_roles.get, fact.types):
-                yield from [name_key(value)] if isinstance(value, str) else themes(value)
+                yield from (
+                    [name_key(value)] if isinstance(value, str) else themes(value)
+                )
 
-    known = {(n, t) for fact in with_inner_facts(facts) for n in themes(fact) for t in fact.types}
+    known = {
+        (n, t)
+        for fact in with_inner_facts(facts)
+        for n in themes(fact)
+        for t in fact.types
+    }
     return np.array([[(name, t) in known for t in theme_roles] for name in names])

@@ -36,7 +36,9 @@ class Candidates:
         nests = np.bincount(families.place_family, families.takes_events) > 0
         possible = (inner < 0) | (nests[self.family[sources]] & (inner != sources))
         sources, targets, inner = sources[possible], targets[possible], inner[possible]
-        near, self.paths = find_paths(trees, self.words[sources], nodes[targets], MAX_PATH_LENGTH)
+        near, self.paths = find_paths(
+            trees, self.words[sources], nodes[targets], MAX_PATH_LENGTH
+        )
         self.pair_source, self.pair_inner = sources[near], inner[near]
 
         # A link puts a pair's argument in one of the trigger's places.
@@ -54,4 +56,6 @@ class Candidates:
 
     def split(self, flat: Floats) -> tuple[Floats, Floats]:
         """Return views of the [trigger, type] part and of the links' part."""
-        return flat[: self.allowed.size].reshape(self.allowed.shape), flat[self.allowed.size :]
+        return flat[: self.allowed.size].reshape(self.allowed.shape), flat[
+            self.allowed.size :
+        ]

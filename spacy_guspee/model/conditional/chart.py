@@ -30,12 +30,16 @@ WORD, ENTITY, FIRST_FAMILY = range(3)  # kinds of node
 def grammar_for(families: Families) -> Grammar:
     closed = Start(CLOSED, KEEP_NEITHER)
     starts = [[closed], [closed, Start(WHOLE)]]
-    starts += [[closed, *(Start(LACKING, offset=t) for t in types)] for types in families.types]
+    starts += [
+        [closed, *(Start(LACKING, offset=t) for t in types)] for types in families.types
+    ]
     rules = [Rule(UNLINKED, CLOSED, CLOSED, CLOSED, KEEP_NEITHER)]
     for state in (LACKING, WHOLE):
         rules.append(Rule(UNLINKED, state, CLOSED, state, KEEP_LEFT))
         rules.append(Rule(UNLINKED, CLOSED, state, state, KEEP_RIGHT))
-    for link, sinks, left, right in product((REQUIRED, OPTIONAL), (False, True), *[(LACKING, WHOLE)] * 2):
+    for link, sinks, left, right in product(
+        (REQUIRED, OPTIONAL), (False, True), *[(LACKING, WHOLE)] * 2
+    ):
         ours = WHOLE if link == REQUIRED and not sinks else left
         theirs = WHOLE if link == REQUIRED and sinks else right
         # An end may leave the chart only when it is whole.
@@ -45,7 +49,9 @@ def grammar_for(families: Families) -> Grammar:
             (CLOSED, KEEP_NEITHER, [ours, theirs]),
         ):
             if LACKING not in leaving:
-                rules.append(Rule(link, left, right, result, keep, offset=0, sinks=sinks))
+                rules.append(
+                    Rule(link, left, right, result, keep, offset=0, sinks=sinks)
+                )
     return Grammar(3, starts, rules, promising=(LACKING, WHOLE))
 
 
@@ -70,15 +76,26 @@ def build_chart(candidates: Candidates) -> Chart:
     rows = n_triggers + np.count_nonzero(is_copy) + is_needed.cumsum() - 1
     rows[-1] = -1
     nodes = [
-        table(rows[candidates.words], FIRST_FAMILY + candidates.family, n_types * np.arange(n_triggers)),
+        table(
+            rows[candidates.words],
+            FIRST_FAMILY + candidates.family,
+            n_types * np.arange(n_triggers),
+        ),
         table(candidates.pair_source[is_copy], ENTITY, -1),
         table(rows[heads[is_needed[:-1]]], WORD, -1),
     ]
-    targets = np.where(is_copy, n_triggers + is_copy.cumsum() - 1, candidates.pair_inner)
+    targets = np.where(
+        is_copy, n_triggers + is_copy.cumsum() - 1, candidates.pair_inner
+    )
     links = table(
         candidates.source,
         targets[candidates.pair],
         np.where(candidates.is_required, REQUIRED, OPTIONAL),
         np.arange(candidates.allowed.size, candidates.n_slots),
     )
-    return Chart(grammar_for(candidates.families), np.concatenate(nodes), links, candidates.n_slots)
+    return Chart(
+        grammar_for(candidates.families),
+        np.concatenate(nodes),
+        links,
+        candidates.n_slots,
+    )

@@ -18,7 +18,7 @@ IN_EVENT = 0.65  # the chance that a name in a document takes part in an event t
 NO_EVENTS = 0.15  # the share of documents that report no event at all
 STRAY = 0.01  # the chance that the database has a name from outside the text
 # One uncurated document taken for curated makes all its events negative examples.
-SURE = 0.8
+SURE = 0.7
 MIN_DOCUMENTS = 5
 SEED_PRECISION = 0.25  # at least this share of the seeds' confident links is right
 GRID = np.linspace(0.01, 0.99, 50)
@@ -29,18 +29,26 @@ def curated_documents(trees: Trees, known_names: Collection[str]) -> Flags:
     entities = np.flatnonzero(trees.mention_at >= 0)
     keys = [name_key(trees.words[node]) for node in entities.tolist()]
     distinct, names = np.unique(keys, return_inverse=True)
-    documents, names = np.unique([trees.documents[trees.sentences[entities]], names], axis=1)
+    documents, names = np.unique(
+        [trees.documents[trees.sentences[entities]], names], axis=1
+    )
     is_known = np.array([key in known_names for key in distinct.tolist()])[names]
     n_others = np.bincount(names)[names] - 1
 
     def fit(share: float) -> tuple[float, Floats]:
         """Return the log likelihood of a share of curated documents, and the posterior."""
-        from_others = np.log1p(-STRAY) + n_others * np.log1p(-share * IN_EVENT * (1 - NO_EVENTS))
+        from_others = np.log1p(-STRAY) + n_others * np.log1p(
+            -share * IN_EVENT * (1 - NO_EVENTS)
+        )
         silent, eventful = (
-            np.bincount(documents, _log_chance(is_known, log_absent), len(trees.sources))
+            np.bincount(
+                documents, _log_chance(is_known, log_absent), len(trees.sources)
+            )
             for log_absent in (from_others, from_others + np.log1p(-IN_EVENT))
         )
-        either = np.logaddexp(np.log(NO_EVENTS) + silent, np.log1p(-NO_EVENTS) + eventful)
+        either = np.logaddexp(
+            np.log(NO_EVENTS) + silent, np.log1p(-NO_EVENTS) + eventful
+        )
         curated, other = np.log(share) + either, np.log1p(-share) + silent
         return np.logaddexp(curated, other).sum(), expit(curated - other)
 
@@ -48,17 +56,24 @@ def curated_documents(trees: Trees, known_names: Collection[str]) -> Flags:
     return is_curated if is_curated.sum() >= MIN_DOCUMENTS else np.ones_like(is_curated)
 
 
-def place_coverage(places: Ints, names: Ints, is_recorded: Flags, n_places: int) -> Floats:
+def place_coverage(
+    places: Ints, names: Ints, is_recorded: Flags, n_places: int
+) -> Floats:
     """Return, for each place, the chance that a true link there is in the database.
 
     Takes the seeds' confident links. A name that has many is likely to be recorded at
     any coverage, so links are pooled by name.
     """
-    (places, _), pools, sizes = np.unique([places, names], axis=1, return_inverse=True, return_counts=True)
+    (places, _), pools, sizes = np.unique(
+        [places, names], axis=1, return_inverse=True, return_counts=True
+    )
     has_record = np.bincount(pools.ravel(), is_recorded, len(sizes)) > 0
     fits = [
         # One imagined recorded link gives a place without links full coverage.
-        np.log(rate) + np.bincount(places, _log_chance(has_record, sizes * np.log1p(-rate)), n_places)
+        np.log(rate)
+        + np.bincount(
+            places, _log_chance(has_record, sizes * np.log1p(-rate)), n_places
+        )
         for rate in GRID
     ]
     return np.minimum(GRID[np.argmax(fits, axis=0)] / SEED_PRECISION, 1)

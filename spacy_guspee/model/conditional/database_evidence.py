@@ -19,23 +19,31 @@ from .derivations import Derivations
 from .fact_index import FactIndex
 
 FLOOR = 1e-6  # less likely derivations are left out
-UNREACHABLE = 0.15  # the chance that a claim has no derivation in the chart
+UNREACHABLE = 0.12  # the chance that a claim has no derivation in the chart
 # Papers repeat their findings, so another sentence's explanation is discounted.
 ELSEWHERE = 0.7
 MAX_RECORDED = 0.99
 REQUIRED_RECORDED, OPTIONAL_RECORDED = 0.9, 0.7  # scale the coverage, for absent links
 SURPLUS = 1.0
+# In a database of pairs, an event's core shows only where a second name joins it.
+CORE_COVERAGE = 0.1
 
 
 class DatabaseEvidence:
     """Holds the table, across batches, of how well each claim is explained."""
 
-    def __init__(self, index: FactIndex, batches: Sequence[tuple[Candidates, Floats]]) -> None:
+    def __init__(
+        self, index: FactIndex, batches: Sequence[tuple[Candidates, Floats]]
+    ) -> None:
         """batches: The candidates of each, with their marginals before any learning."""
         self.index = index
         self.namers = {candidates: index.namer(candidates) for candidates, _ in batches}
         links = np.hstack([self._confident_links(*batch) for batch in batches])
-        self.coverage = place_coverage(links[0], links[1], links[2] > 0, len(index.families.places))
+        self.coverage = place_coverage(
+            links[0], links[1], links[2] > 0, len(index.families.places)
+        )
+        if not index.records_lone_names:
+            self.coverage[index.families.is_required] *= CORE_COVERAGE
         self.log_unexplained = np.zeros(index.claims.shape[1])
         self.contributions: dict[Candidates, tuple[Ints, Floats]] = {}
         for batch in batches:
@@ -48,7 +56,9 @@ class DatabaseEvidence:
         """Return rows of the links' places, their entities' names, and if a fact has them."""
         found = self._derivations(candidates, marginals)
         links = np.flatnonzero((found.linked > 0.5) & (candidates.inner < 0))
-        names = candidates.trees.name_hashes[candidates.target_node[links]].view(np.int64)
+        names = candidates.trees.name_hashes[candidates.target_node[links]].view(
+            np.int64
+        )
         return np.stack([candidates.place[links], names, np.isin(links, found.link)])
 
     def loss(self, candidates: Candidates, marginals: Floats) -> tuple[float, Floats]:
@@ -60,22 +70,37 @@ class DatabaseEvidence:
         surplus, d_surplus = _surplus(found, rows, coverage)
 
         # A fact with a Cause does not support its core as an event without one.
-        links, triggers, probability = found.link[rows], found.trigger[rows], found.probability[rows]
+        links, triggers, probability = (
+            found.link[rows],
+            found.trigger[rows],
+            found.probability[rows],
+        )
         needs_more = self.index.needs_more[found.form[rows]]
         trust = 1 - needs_more * found.theme_only[triggers]
         absent = found.linked - np.bincount(links, trust * probability, len(coverage))
-        would_show = coverage * np.where(candidates.is_required, REQUIRED_RECORDED, OPTIONAL_RECORDED)
+        would_show = coverage * np.where(
+            candidates.is_required, REQUIRED_RECORDED, OPTIONAL_RECORDED
+        )
         would_show *= absent > 0
         d_absent = would_show / (1 - would_show * absent)
 
         d_marginals = found.backprop(
-            np.append(np.zeros(found.n_bare), d_unexplained + d_surplus - trust * d_absent[links]),
-            np.bincount(triggers, d_absent[links] * probability * needs_more, len(found.active)),
+            np.append(
+                np.zeros(found.n_bare),
+                d_unexplained + d_surplus - trust * d_absent[links],
+            ),
+            np.bincount(
+                triggers, d_absent[links] * probability * needs_more, len(found.active)
+            ),
         )
         candidates.split(d_marginals)[1][:] += d_absent
-        return unexplained + surplus - float(np.log1p(-would_show * absent).sum()), d_marginals
+        return unexplained + surplus - float(
+            np.log1p(-would_show * absent).sum()
+        ), d_marginals
 
-    def _unexplained(self, found: Derivations, rows: Ints, coverage: Floats) -> tuple[float, Floats]:
+    def _unexplained(
+        self, found: Derivations, rows: Ints, coverage: Floats
+    ) -> tuple[float, Floats]:
         """Score each claim in each sentence, with the other sentences held fixed."""
         candidates = found.candidates
         members, claims = self.index.claims[found.form[rows]].nonzero()
@@ -91,9 +116,13 @@ class DatabaseEvidence:
         self.contributions[candidates] = claims[firsts], here
         np.add.at(self.log_unexplained, claims[firsts], here)
         elsewhere = np.minimum(self.log_unexplained[claims[firsts]] - here, 0)
-        unexplained = (1 - UNREACHABLE * recorded[firsts]) * np.exp(here + ELSEWHERE * elsewhere)
+        unexplained = (1 - UNREACHABLE * recorded[firsts]) * np.exp(
+            here + ELSEWHERE * elsewhere
+        )
         odds = unexplained / (1 - unexplained)
-        gradient = np.bincount(members, -odds[groups] * recorded / missed, len(found.link) - found.n_bare)
+        gradient = np.bincount(
+            members, -odds[groups] * recorded / missed, len(found.link) - found.n_bare
+        )
         return -float(np.log1p(-unexplained).sum()), gradient
 
 

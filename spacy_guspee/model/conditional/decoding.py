@@ -12,15 +12,21 @@ from .candidates import Candidates
 from .derivations import Derivations
 
 MIN_THRESHOLD = 0.01  # below it, nearly every pair of words would be an event
-Variant = tuple[float, tuple[int, ...]]  # a probability, and derivations that add arguments
+Variant = tuple[
+    float, tuple[int, ...]
+]  # a probability, and derivations that add arguments
 
 
-def decode(candidates: Candidates, marginals: Floats, threshold: float) -> list[list[Event]]:
+def decode(
+    candidates: Candidates, marginals: Floats, threshold: float
+) -> list[list[Event]]:
     return Decoder(candidates, marginals, max(threshold, MIN_THRESHOLD)).events()
 
 
 class Decoder:
-    def __init__(self, candidates: Candidates, marginals: Floats, threshold: float) -> None:
+    def __init__(
+        self, candidates: Candidates, marginals: Floats, threshold: float
+    ) -> None:
         self.trees, self.threshold = candidates.trees, threshold
         self.names = candidates.families.schema.names
         self.roles = [role for _, role, _ in candidates.families.places]
@@ -31,8 +37,12 @@ class Decoder:
         self.inner: list[int] = found.inner.tolist()
         self.word: list[int] = candidates.words[found.trigger].tolist()
         self.place: list[int] = np.append(candidates.place, -1)[found.link].tolist()
-        self.entity: list[int] = np.append(candidates.target_node, -1)[found.link].tolist()
-        self.extras: dict[int, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
+        self.entity: list[int] = np.append(candidates.target_node, -1)[
+            found.link
+        ].tolist()
+        self.extras: dict[int, dict[int, list[int]]] = defaultdict(
+            lambda: defaultdict(list)
+        )
         first_extra = found.levels[-3]
         for extra, core in enumerate(found.base[first_extra:].tolist(), first_extra):
             self.extras[core][self.place[extra]].append(extra)
@@ -40,7 +50,9 @@ class Decoder:
         empty = np.ones((len(found.active), len(self.roles)))
         np.multiply.at(empty, (candidates.source, candidates.place), found.unused)
         self.empty = empty[found.trigger]
-        self.alone: list[float] = (found.probability * found.theme_only[found.trigger]).tolist()
+        self.alone: list[float] = (
+            found.probability * found.theme_only[found.trigger]
+        ).tolist()
         self.built: dict[int, list[Event]] = {}
 
     def events(self) -> list[list[Event]]:
@@ -74,7 +86,9 @@ class Decoder:
             )
             self.built[core] = list(islice(events, MAX_EVENTS_PER_TRIGGER))
             if next(events, None):
-                warn_of_limit(f"a trigger has more than {MAX_EVENTS_PER_TRIGGER} events")
+                warn_of_limit(
+                    f"a trigger has more than {MAX_EVENTS_PER_TRIGGER} events"
+                )
         return self.built[core]
 
     def _arguments(self, derivation: int) -> list[tuple[str, Event | Mention]]:

@@ -24,7 +24,11 @@ class Derivations:
     """All derivations of at least probability `floor`, as columns, inner ones first."""
 
     def __init__(
-        self, candidates: Candidates, marginals: Floats, floor: float, namer: Namer | None = None
+        self,
+        candidates: Candidates,
+        marginals: Floats,
+        floor: float,
+        namer: Namer | None = None,
     ) -> None:
         self.candidates, self.floor, self.namer = candidates, max(floor, TINY), namer
         self.typed, self.linked = candidates.split(marginals)
@@ -41,7 +45,9 @@ class Derivations:
         given = self.linked / self.active[candidates.source]
         self.unused = np.where(candidates.is_required, 1, np.clip(1 - given, 1e-9, 1))
         # By trigger: the probability that it has only its Theme.
-        self.theme_only = np.exp(np.bincount(candidates.source, np.log(self.unused), len(self.active)))
+        self.theme_only = np.exp(
+            np.bincount(candidates.source, np.log(self.unused), len(self.active))
+        )
 
         bare = np.arange(len(self.type))
         is_likely = self.linked >= self.floor
@@ -50,7 +56,9 @@ class Derivations:
         newest = self._add(bare, *self._with_entities(required & to_entity))
         for _ in range(MAX_NESTING - 1):
             if len(newest):
-                newest = self._add(bare, *self._with_events(required & ~to_entity, newest))
+                newest = self._add(
+                    bare, *self._with_events(required & ~to_entity, newest)
+                )
         self.cores = np.arange(len(bare), len(self.type))
         optional = is_likely & ~candidates.is_required
         self._add(self.cores, *self._with_entities(optional & to_entity))
@@ -67,7 +75,9 @@ class Derivations:
         # An inner event that holds its own outer one is no tree.
         acyclic, part = np.ones(len(links), bool), cores
         while (part >= 0).any():
-            acyclic &= (part < 0) | (self.trigger[part] != self.candidates.source[links])
+            acyclic &= (part < 0) | (
+                self.trigger[part] != self.candidates.source[links]
+            )
             part = np.where(part < 0, -1, self.inner[part])
         return links[acyclic], cores[acyclic]
 
@@ -75,7 +85,10 @@ class Derivations:
         candidates = self.candidates
         factors = self.linked[links] / self.active[candidates.source[links]]
         is_event = inners >= 0
-        given = self.probability[inners[is_event]] / self.active[self.trigger[inners[is_event]]]
+        given = (
+            self.probability[inners[is_event]]
+            / self.active[self.trigger[inners[is_event]]]
+        )
         factors[is_event] *= given
         ours, theirs = join(candidates.source[links], self.trigger[bases])
         bases, links, inners = bases[theirs], links[ours], inners[ours]
@@ -85,10 +98,14 @@ class Derivations:
             keep &= self._goes_with_theme(links, self.link[bases])
         forms = self.form[bases]
         if self.namer:
-            forms = self.namer(forms, links, np.where(inners < 0, -1, self.form[inners]))
+            forms = self.namer(
+                forms, links, np.where(inners < 0, -1, self.form[inners])
+            )
             keep &= forms >= 0
         bases = bases[keep]
-        entities = np.where(inners < 0, candidates.target_node[links], self.entity[inners])
+        entities = np.where(
+            inners < 0, candidates.target_node[links], self.entity[inners]
+        )
         self.entity = np.append(self.entity, entities[keep])
         self.trigger = np.append(self.trigger, self.trigger[bases])
         self.type = np.append(self.type, self.type[bases])
@@ -105,7 +122,9 @@ class Derivations:
         candidates = self.candidates
         in_order = candidates.target_node[links] > candidates.target_node[themes]
         is_repeat = candidates.families.is_repeat[candidates.place[links]]
-        return (candidates.pair[links] != candidates.pair[themes]) & (in_order | ~is_repeat)
+        return (candidates.pair[links] != candidates.pair[themes]) & (
+            in_order | ~is_repeat
+        )
 
     def backprop(self, d_probability: Floats, d_theme_only: Floats) -> Floats:
         """Return the gradient with respect to the marginals."""
@@ -117,10 +136,14 @@ class Derivations:
             d_log += np.bincount(inners[inners >= 0], level[inners >= 0], size)
         d_marginals = np.zeros(self.candidates.n_slots)
         d_typed, d_linked = self.candidates.split(d_marginals)
-        d_typed[self.trigger[:n_bare], self.type[:n_bare]] = d_log[:n_bare] / self.probability[:n_bare]
+        d_typed[self.trigger[:n_bare], self.type[:n_bare]] = (
+            d_log[:n_bare] / self.probability[:n_bare]
+        )
         d_log_linked = np.bincount(self.link[n_bare:], d_log[n_bare:], len(d_linked))
         d_log_unused = (d_theme_only * self.theme_only)[self.candidates.source]
-        d_log_given = np.where(self.candidates.is_required, 0, d_log_unused * (1 - 1 / self.unused))
+        d_log_given = np.where(
+            self.candidates.is_required, 0, d_log_unused * (1 - 1 / self.unused)
+        )
         d_linked += (d_log_linked + d_log_given) / (self.linked + TINY)
         # Each link is divided by the marginals of the triggers at both its ends.
         d_log_active = np.zeros(len(self.active) + 1)

@@ -1,20 +1,20 @@
 """Number the database's facts, so that arrays of derivations can look them up."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import product
 
 import numpy as np
 from scipy.sparse import csr_matrix
 
 from ...arrays import Ints, look_up
-from ...database.facts import Fact, readings, with_inner_facts
+from ...database.facts import Fact, names_in, outermost, readings, with_inner_facts
 from ...events.structures import name_key
 from ...syntax.trees import Trees
 from .candidates import Candidates
 from .derivations import Namer
 from .families import Families
 
-MIN_ALONE_SHARE = 0.3
+MIN_LONE_SHARE = 0.1
 
 
 class FactIndex:
@@ -28,46 +28,55 @@ class FactIndex:
         self.families = families
         self.types = {name: number for number, name in enumerate(families.schema.names)}
         # A type's form is its number. Names are numbered among the forms too.
-        self.forms: dict[object, int] = {(name,): number for name, number in self.types.items()}
+        self.forms: dict[object, int] = {
+            (name,): number for name, number in self.types.items()
+        }
         claims: set[frozenset[int]] = set()
+        cores: set[int] = set()
         alone: set[int] = set()
         for fact in dict.fromkeys(with_inner_facts(facts)):
             by_reading = [self._claims(reading) for reading in readings(fact)]
+            cores.update(*(found.get((), ()) for found in by_reading))
             if all(list(found) == [()] for found in by_reading):
                 alone.update(*(found[()] for found in by_reading))
             for part in {part for found in by_reading for part in found}:
-                claims.add(frozenset().union(*(found.get(part, ()) for found in by_reading)))
+                claims.add(
+                    frozenset().union(*(found.get(part, ()) for found in by_reading))
+                )
         members = sorted(sorted(claim) for claim in claims if claim)
         offsets = np.cumsum([0, *map(len, members)])
         columns = [form for claim in members for form in claim]
         shape = len(members), len(self.forms)
-        self.claims = csr_matrix((np.ones(len(columns)), columns, offsets), shape).T.tocsr()  # [form, claim]
-        self.needs_more = np.isin(np.arange(len(self.forms)), list(self._cores_never_alone(alone)))
-        steps = {key: form for key, form in self.forms.items() if isinstance(key, tuple) and len(key) == 3}
+        self.claims = csr_matrix(
+            (np.ones(len(columns)), columns, offsets), shape
+        ).T.tocsr()  # [form, claim]
+        # Most real databases hold only facts that join two names.
+        self.records_lone_names = (
+            np.mean([len(names_in([fact])) == 1 for fact in outermost(facts)])
+            >= MIN_LONE_SHARE
+        )
+        # By form: whether it is a core that the database has only with more arguments.
+        self.needs_more = np.zeros(len(self.forms), bool)
+        self.needs_more[list(cores - alone)] = self.records_lone_names
+        steps = {
+            key: form
+            for key, form in self.forms.items()
+            if isinstance(key, tuple) and len(key) == 3
+        }
         keys = self._keys(*np.array(list(steps), np.int64).reshape(-1, 3).T)
         order = np.argsort(keys)
         self.step_keys = keys[order]
         self.step_forms = np.append(np.array(list(steps.values()), np.int64)[order], -1)
 
-    def _cores_never_alone(self, alone: set[int]) -> Iterator[int]:
-        """Yield the cores that come only with more arguments, where that is telling.
-
-        It is not for a type that the database never records without them.
-        """
-        for type_number in self.types.values():
-            cores = {
-                form
-                for key, form in self.forms.items()
-                if isinstance(key, tuple) and key[0] == type_number
-            }
-            if len(cores & alone) >= MIN_ALONE_SHARE * len(cores):
-                yield from cores - alone
-
     def _number(self, key: object) -> int:
         return self.forms.setdefault(key, len(self.forms))
 
     def _fillers(self, value: str | Fact) -> set[int]:
-        return {self._number(value)} if isinstance(value, str) else self._claims(value).get((), set())
+        return (
+            {self._number(value)}
+            if isinstance(value, str)
+            else self._claims(value).get((), set())
+        )
 
     def _claims(self, reading: Fact) -> dict[tuple[int, ...], set[int]]:
         """Return the forms of the core, under (), and of each pair of arguments."""
@@ -80,18 +89,25 @@ class FactIndex:
             place = self.families.place_of(event_type, role)
             if place is None or not self.families.is_required[place]:
                 continue
-            cores = {self._number((event_type, place, filler)) for filler in fillers[one]}
+            cores = {
+                self._number((event_type, place, filler)) for filler in fillers[one]
+            }
             found.setdefault((), set()).update(cores)
             for other, (other_role, _) in enumerate(reading.arguments):
-                place = self.families.place_of(event_type, other_role, int(other_role == role))
+                place = self.families.place_of(
+                    event_type, other_role, int(other_role == role)
+                )
                 if other != one and place is not None:
                     found.setdefault(tuple(sorted((one, other))), set()).update(
-                        self._number((core, place, filler)) for core, filler in product(cores, fillers[other])
+                        self._number((core, place, filler))
+                        for core, filler in product(cores, fillers[other])
                     )
         return found
 
     def _keys(self, bases: Ints, places: Ints, fillers: Ints) -> Ints:
-        return (bases.astype(np.int64) * len(self.families.places) + places) * len(self.forms) + fillers
+        return (bases.astype(np.int64) * len(self.families.places) + places) * len(
+            self.forms
+        ) + fillers
 
     def name_forms(self, trees: Trees) -> Ints:
         """Return each node's name as a form; -1 where the database lacks it."""
@@ -107,6 +123,8 @@ class FactIndex:
         def name(bases: Ints, links: Ints, inners: Ints) -> Ints:
             fillers = np.where(inners < 0, names[links], inners)
             keys = self._keys(bases, candidates.place[links], fillers)
-            return self.step_forms[look_up(self.step_keys, np.where(fillers < 0, -1, keys))]
+            return self.step_forms[
+                look_up(self.step_keys, np.where(fillers < 0, -1, keys))
+            ]
 
         return name

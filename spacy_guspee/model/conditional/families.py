@@ -18,7 +18,9 @@ class Families:
         for number, event_type in enumerate(schema.types):
             roles = [(role.name, role.slots) for role in event_type.roles]
             is_signed = event_type.sign is not None
-            members["signed" if is_signed else repr([roles[0], *sorted(roles[1:])])].append(number)
+            members[
+                "signed" if is_signed else repr([roles[0], *sorted(roles[1:])])
+            ].append(number)
         self.types = list(members.values())  # by family
         self.family_of = np.zeros(len(schema.types), np.int32)
         places: dict[tuple[int, str, int], bool] = {}
@@ -31,7 +33,9 @@ class Families:
         self.places = list(places)  # (family, role, slot)
         self.place_family = np.array([family for family, _, _ in places])
         self.takes_events = np.array(list(places.values()))
-        self.is_required = np.diff(self.place_family, prepend=-1) > 0  # a family's first
+        self.is_required = (
+            np.diff(self.place_family, prepend=-1) > 0
+        )  # a family's first
         self.is_repeat = np.array([slot > 0 for _, _, slot in places])
         self.is_signed = np.array([key == "signed" for key in members])
         self.type_keys = hashes(schema.names)

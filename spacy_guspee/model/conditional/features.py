@@ -27,13 +27,21 @@ class Words:
         children = np.flatnonzero(is_content)
         children = children[np.argsort(trees.heads[children], kind="stable")]
         heads = trees.heads[children]
-        self._children = children[np.arange(len(heads)) - heads.searchsorted(heads) < MAX_CHILDREN]
+        self._children = children[
+            np.arange(len(heads)) - heads.searchsorted(heads) < MAX_CHILDREN
+        ]
 
     def beside(self, nodes: Ints, offset: int) -> Ints:
         """Return the stem so many words away in the same sentence."""
         sentences, others = self.trees.sentences[nodes], nodes + offset
         bounds = self.trees.bounds
-        return self.stem[np.where((bounds[sentences] <= others) & (others < bounds[sentences + 1]), others, -1)]
+        return self.stem[
+            np.where(
+                (bounds[sentences] <= others) & (others < bounds[sentences + 1]),
+                others,
+                -1,
+            )
+        ]
 
     def children(self, nodes: Ints) -> tuple[Ints, Ints]:
         """Return pairs of an index into `nodes` and a child of that node."""
@@ -97,7 +105,10 @@ def pair_features(words: Words, candidates: Candidates) -> tuple[Bag, Bag]:
     kind = _padded(family_keys)[candidates.pair_inner]
     is_event, is_after = candidates.pair_inner >= 0, target > source
     up, down = words.label[paths.source_side], words.label[paths.target_side]
-    top_up, top_down = (words.label[paths.last_of(side)] for side in (paths.source_side, paths.target_side))
+    top_up, top_down = (
+        words.label[paths.last_of(side)]
+        for side in (paths.source_side, paths.target_side)
+    )
     climbs, descends = up[:, 0] > 0, down[:, 0] > 0
     path = joined_keys("path", size, *up.T, *down.T)
     first = conjoin(np.where(climbs, up[:, 0], top_down), climbs)
@@ -105,8 +116,12 @@ def pair_features(words: Words, candidates: Candidates) -> tuple[Bag, Bag]:
     inside, lengths = paths.inside, paths.lengths
     on_path, columns = np.nonzero(inside >= 0)
     passed = inside[on_path, columns]
-    above_target = np.where(down[:, 1] > 0, paths.target_side[:, 1], np.where(climbs, paths.tops, -1))
-    between = np.abs(words.entities_before[target - is_after] - words.entities_before[source]).clip(max=3)
+    above_target = np.where(
+        down[:, 1] > 0, paths.target_side[:, 1], np.where(climbs, paths.tops, -1)
+    )
+    between = np.abs(
+        words.entities_before[target - is_after] - words.entities_before[source]
+    ).clip(max=3)
     distance = DISTANCES.searchsorted(target - source)
 
     own, shared = Bag(size), Bag(size)
@@ -153,7 +168,9 @@ def pair_features(words: Words, candidates: Candidates) -> tuple[Bag, Bag]:
     np.minimum.at(nearest, owners[~is_event], lengths[~is_event])
     own.add("nearest", is_event, lengths, nearest[owners])
     close = np.flatnonzero(~is_event & (lengths <= 2))
-    rivals = close[np.unique(conjoin(first[close], owners[close]), return_index=True)[1]]
+    rivals = close[
+        np.unique(conjoin(first[close], owners[close]), return_index=True)[1]
+    ]
     rows, found = join(owners, owners[rivals])
     own.add("rival", is_event[rows], first[rows], first[rivals[found]], rows=rows)
     return own, shared
@@ -167,11 +184,18 @@ def slot_features(candidates: Candidates) -> csr_matrix:
     linked = np.arange(candidates.allowed.size, candidates.n_slots)
     by_type, by_family = trigger_features(words, candidates.words)
     by_place, by_role = pair_features(words, candidates)
-    place_keys = conjoin(families.family_keys[families.place_family], families.role_keys)
+    place_keys = conjoin(
+        families.family_keys[families.place_family], families.role_keys
+    )
     return Bag.matrix(
         [
             (by_type, triggers, families.type_keys[types], typed),
-            (by_family, triggers, families.family_keys[families.family_of[types]], typed),
+            (
+                by_family,
+                triggers,
+                families.family_keys[families.family_of[types]],
+                typed,
+            ),
             (by_place, candidates.pair, place_keys[candidates.place], linked),
             (by_role, candidates.pair, families.role_keys[candidates.place], linked),
         ],

@@ -42,7 +42,9 @@ def build_lexicon(trees: Trees, curated: Trees, supervision: Supervision) -> Lex
     return Lexicon(stems, scores).without_empty_rows()
 
 
-def induce(trees: Trees, stems: Ints, vectors: Floats, given: Floats, supervision: Supervision) -> Floats:
+def induce(
+    trees: Trees, stems: Ints, vectors: Floats, given: Floats, supervision: Supervision
+) -> Floats:
     """Return [stem, type] scores for the triggers that the database points to."""
     is_content = np.array([tag[:1] in "NVJ" or tag == "RB" for tag in trees.tags])
     words = np.flatnonzero(is_content & (trees.mention_at < 0))
@@ -53,7 +55,9 @@ def induce(trees: Trees, stems: Ints, vectors: Floats, given: Floats, supervisio
 
     anchors = is_new & is_regular & _is_best(strength, axis=1) & (strength > ANCHOR)
     anchors |= np.isfinite(given) & _is_best(given, axis=1)
-    to_type, to_family = _similarities(vectors, anchors, families_for(supervision.schema))
+    to_type, to_family = _similarities(
+        vectors, anchors, families_for(supervision.schema)
+    )
     bonus = SIMILARITY_WEIGHT * ((to_type + to_family) / 2 - UNRELATED) * vectors.any()
     strength, at_best_reach = strength + bonus, found.strength.max(axis=0) + bonus
     is_neighbour = (to_family >= NEIGHBOUR) & (support > 0)
@@ -75,8 +79,12 @@ def _is_best(values: Floats, axis: int) -> Flags:
     return values == values.max(axis=axis, keepdims=True)
 
 
-def _similarities(vectors: Floats, anchors: Flags, families: Families) -> tuple[Floats, Floats]:
+def _similarities(
+    vectors: Floats, anchors: Flags, families: Families
+) -> tuple[Floats, Floats]:
     """Return [stem, type] cosines with the type's anchors, and the best in its family."""
     to_type = vectors @ unit_rows(anchors.T @ vectors).T
-    to_family = np.stack([to_type[:, types].max(axis=1) for types in families.types], axis=1)
+    to_family = np.stack(
+        [to_type[:, types].max(axis=1) for types in families.types], axis=1
+    )
     return to_type, to_family[:, families.family_of]

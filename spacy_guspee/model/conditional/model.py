@@ -15,8 +15,10 @@ from .decoding import decode
 from .training import train
 
 
-def build_conditional_model(passes: int) -> Model[tuple[Trees, float], list[list[Event]]]:
-    attrs = {"train": partial(train, passes=passes)}
+def build_conditional_model(
+    passes: int,
+) -> Model[tuple[Trees, float], list[list[Event]]]:
+    attrs = {"passes": passes, "train": partial(train, passes=passes)}
     return Model("guspee_conditional", forward, layers=[HashedLinear()], attrs=attrs)
 
 

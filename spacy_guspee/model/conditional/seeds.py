@@ -31,7 +31,13 @@ OBJECT_BELOW = {
 }
 OBJECT_ABOVE = {"amod": 1.0, "acl": 1.0, "relcl": 0.0, "compound": -1.0}
 SUBJECT_BELOW = {"nsubj": 1.5, "nmod:by": 1.5, "hyphen": 1.5, "compound": -2.0}
-SUBJECT_ABOVE = {"acl:to": 0.0, "acl:of": 0.0, "xcomp": 0.0, "advcl:by": 0.0, "relcl": -1.0}
+SUBJECT_ABOVE = {
+    "acl:to": 0.0,
+    "acl:of": 0.0,
+    "xcomp": 0.0,
+    "advcl:by": 0.0,
+    "relcl": -1.0,
+}
 OTHER_EDGE = -4.0
 # The score of each edge after that.
 FURTHER_DOWN = {
@@ -40,7 +46,9 @@ FURTHER_DOWN = {
     **dict.fromkeys(["dep", "nsubj", "nsubjpass"], -1.5),
 }
 OTHER_FURTHER = -3.0
-HAS_OBJECT = -3.0  # for a second reading of the object, when the trigger has a plain one
+HAS_OBJECT = (
+    -3.0
+)  # for a second reading of the object, when the trigger has a plain one
 SHARED = -1.0  # for an argument of the trigger's conjunct
 SECOND_FILLER = -2.0
 PATH_WEIGHT = 0.7
@@ -60,7 +68,9 @@ def slot_seeds(candidates: Candidates) -> Floats:
     as_object, as_subject = (scores[pair] for scores in pair_seeds(trees, paths))
     linked = np.where(candidates.is_required, as_object, as_subject)
     # Partners, as in "A binds B", play the same role whatever their grammar.
-    has_partners = np.isin(families.place_family, families.place_family[families.is_repeat])
+    has_partners = np.isin(
+        families.place_family, families.place_family[families.is_repeat]
+    )
     linked = np.where(has_partners[place], np.maximum(as_object, as_subject), linked)
     linked = PATH_WEIGHT * (linked + SECOND_FILLER * families.is_repeat[place])
     linked += EVENT_ARGUMENT * (candidates.inner >= 0)
@@ -76,7 +86,10 @@ def pair_seeds(trees: Trees, paths: Paths) -> tuple[Floats, Floats]:
     first_down = np.where(climbs, -1, paths.last_of(down))
 
     def first_edge(above: dict[str, float], below: dict[str, float]) -> Floats:
-        return _by_label(trees, above, OTHER_EDGE)[up[:, 0]] + _by_label(trees, below, OTHER_EDGE)[first_down]
+        return (
+            _by_label(trees, above, OTHER_EDGE)[up[:, 0]]
+            + _by_label(trees, below, OTHER_EDGE)[first_down]
+        )
 
     def has_child(*labels: str) -> Flags:
         return _marks(trees, trees.heads[trees.has_label(*labels)])[paths.sources]
@@ -86,7 +99,9 @@ def pair_seeds(trees: Trees, paths: Paths) -> tuple[Floats, Floats]:
     rest += OTHER_FURTHER * (up[:, 1:] >= 0).sum(axis=1)
     rest += OTHER_EDGE * (paths.lengths == 0) + SHARED * paths.leaves_by_coordination
     is_subject = (first_down >= 0) & trees.has_label("nsubj")[first_down]
-    has_object = (is_subject & has_child("dobj")) | (climbs & has_child("dobj", "nmod:of", "nsubjpass"))
+    has_object = (is_subject & has_child("dobj")) | (
+        climbs & has_child("dobj", "nmod:of", "nsubjpass")
+    )
     return (
         first_edge(OBJECT_ABOVE, OBJECT_BELOW) + rest + HAS_OBJECT * has_object,
         first_edge(SUBJECT_ABOVE, SUBJECT_BELOW) + rest,

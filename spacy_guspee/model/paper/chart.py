@@ -51,7 +51,9 @@ class Slots(NamedTuple):
 
     def like(self, flat: Floats) -> "Slots":
         parts = np.split(flat, np.cumsum([self.governing.size, self.words.size]))
-        return Slots(*(part.reshape(own.shape) for part, own in zip(parts, self, strict=True)))
+        return Slots(
+            *(part.reshape(own.shape) for part, own in zip(parts, self, strict=True))
+        )
 
 
 def build_chart(
@@ -70,11 +72,20 @@ def build_chart(
     words = np.arange(len(heads))
     edges = words + len(heads)
     word_slots = slots.governing.size + word_rows * slots.words.shape[1]
-    edge_slots = slots.governing.size + slots.words.size + edge_rows * slots.edges.shape[1]
+    edge_slots = (
+        slots.governing.size + slots.words.size + edge_rows * slots.edges.shape[1]
+    )
     word_kinds = np.where(condensed.is_protein, PROTEIN_WORD, PLAIN_WORD)
     edge_kinds = np.where(heads < 0, ROOT_DEPENDENCY, DEPENDENCY)
-    nodes = np.concatenate([table(edges, word_kinds, word_slots), table(heads, edge_kinds, 0)])
-    links = np.concatenate(
-        [table(edges, words, TREE_LINK, edge_slots), table(heads, edges, TREE_LINK, 0)[heads >= 0]]
+    nodes = np.concatenate(
+        [table(edges, word_kinds, word_slots), table(heads, edge_kinds, 0)]
     )
-    return Chart(states.grammar, nodes, links, sum(part.size for part in slots), evidence)
+    links = np.concatenate(
+        [
+            table(edges, words, TREE_LINK, edge_slots),
+            table(heads, edges, TREE_LINK, 0)[heads >= 0],
+        ]
+    )
+    return Chart(
+        states.grammar, nodes, links, sum(part.size for part in slots), evidence
+    )

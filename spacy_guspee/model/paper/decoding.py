@@ -39,7 +39,9 @@ class Labelling:
         while self.labels[word].raised:
             word = next(child for role, child in self.children[word] if role == RAISING)
             arguments += self.children[word]
-        return word, sorted((a for a in arguments if a[0] != RAISING), key=lambda a: a[1])
+        return word, sorted(
+            (a for a in arguments if a[0] != RAISING), key=lambda a: a[1]
+        )
 
     def below(self, word: int) -> list[int]:
         words = [word]
@@ -56,7 +58,9 @@ def decode(
     scores: Slots,
     threshold: float,
 ) -> list[list[Event]]:
-    labelling = Labelling(states, condensed, scores.like(chart.viterbi(scores.flat()).counts))
+    labelling = Labelling(
+        states, condensed, scores.like(chart.viterbi(scores.flat()).counts)
+    )
     values: dict[int, list[Event] | list[Mention]] = {}
     depths: dict[int, int] = {}
     structure = {word: labelling.lower(word) for word in labelling.event_words()}
@@ -80,7 +84,9 @@ def decode(
                     for value in (
                         values[child]
                         if child in structure
-                        else _conjuncts(trees, condensed.conjuncts[labelling.lower(child)[0]])
+                        else _conjuncts(
+                            trees, condensed.conjuncts[labelling.lower(child)[0]]
+                        )
                     )
                 ]
                 for name, child in arguments
@@ -102,7 +108,9 @@ def decode(
 
 
 def _conjuncts(trees: Trees, nodes: list[int]) -> list[Mention]:
-    return [trees.mention(n) for n in nodes if n == nodes[0] or trees.labels[n] != "appos"]
+    return [
+        trees.mention(n) for n in nodes if n == nodes[0] or trees.labels[n] != "appos"
+    ]
 
 
 def _inner_first(structure: dict[int, tuple[int, list[tuple[str, int]]]]) -> list[int]:
@@ -114,7 +122,11 @@ def _inner_first(structure: dict[int, tuple[int, list[tuple[str, int]]]]) -> lis
 
 
 def _marginals(
-    labelling: Labelling, condensed: Condensed, chart: Chart, scores: Slots, tops: list[int]
+    labelling: Labelling,
+    condensed: Condensed,
+    chart: Chart,
+    scores: Slots,
+    tops: list[int],
 ) -> dict[int, float]:
     """Return the probability that each event's words and edges have their labels.
 
@@ -138,5 +150,7 @@ def _marginals(
             table[rows] = -np.inf
             table[rows, slots[rows]] = kept
         ratios = np.exp(chart.inside_outside(clamped.flat()).log_totals - free)
-        marginals.update({w: min(1.0, float(ratios[condensed.sentences[w]])) for w in chosen})
+        marginals.update(
+            {w: min(1.0, float(ratios[condensed.sentences[w]])) for w in chosen}
+        )
     return marginals

@@ -56,10 +56,16 @@ def features(
     zeros = Tables(**{name: np.zeros(table.shape) for name, table in learned.items()})
     fixed = zeros._replace(
         governing=np.where(states.may_govern, weights.null * (roles == NULL), -np.inf),
-        holding=np.where(states.may_hold, weights.raise_event * (is_raised & ~raises_protein), -np.inf),
+        holding=np.where(
+            states.may_hold,
+            weights.raise_event * (is_raised & ~raises_protein),
+            -np.inf,
+        ),
     )
     by_word = weights.null * (basics == NULL) + weights.raise_protein * raises_protein
-    by_edge = weights.raise_protein * np.array([edge.raises == PROTEIN for edge in states.edges])
+    by_edge = weights.raise_protein * np.array(
+        [edge.raises == PROTEIN for edge in states.edges]
+    )
     potentials = zeros._replace(
         words=by_word[:, None] + weights.prototype * is_prototype,
         governing=zeros.governing + by_edge,
@@ -80,7 +86,9 @@ def forward(
     )
 
     def backprop(d_log_probs: Tables) -> None:
-        for name, table, d_table in zip(Tables._fields, log_probs, d_log_probs, strict=True):
+        for name, table, d_table in zip(
+            Tables._fields, log_probs, d_log_probs, strict=True
+        ):
             d_logits = d_table - np.exp(table) * d_table.sum(axis=1, keepdims=True)
             model.inc_grad(name, d_logits * features.learned[name])
 
@@ -100,7 +108,10 @@ def slot_scores(states: States, log_probs: Tables) -> Slots:
 def table_counts(states: States, counts: Slots) -> Tables:
     """Sum the slots' counts for each entry of the tables: `slot_scores` in reverse."""
     edge, _ = np.nonzero(states.may_hold)
-    governing, holding = np.zeros(states.may_govern.shape), np.zeros(states.may_hold.shape)
+    governing, holding = (
+        np.zeros(states.may_govern.shape),
+        np.zeros(states.may_hold.shape),
+    )
     governing[states.may_govern] = counts.governing
     holding[states.may_hold] = counts.edges.sum(axis=0)
     dependencies = np.zeros((len(states.edges), len(counts.edges)))

@@ -19,7 +19,11 @@ from .states import states_for
 
 
 def pair_evidence(
-    schema: Schema, facts: Sequence[Fact], trees: Trees, condensed: Condensed, kappa: float
+    schema: Schema,
+    facts: Sequence[Fact],
+    trees: Trees,
+    condensed: Condensed,
+    kappa: float,
 ) -> PairEvidence:
     """Track the proteins of each sentence. Any name of a conjunct may make the match."""
     algebra = PathAlgebra(schema)
@@ -35,10 +39,14 @@ def pair_evidence(
         for node in nodes.tolist()
     ]
     matches: set[tuple[int, Path, int, Path]] = set()
-    for _, tracked in groupby(range(len(nodes)), condensed.sentences[nodes].__getitem__):
+    for _, tracked in groupby(
+        range(len(nodes)), condensed.sentences[nodes].__getitem__
+    ):
         for one, other in combinations(tracked, 2):
             for pair in product(names[one], names[other]):
-                matches.update((one, ours, other, theirs) for ours, theirs in known.get(pair, ()))
+                matches.update(
+                    (one, ours, other, theirs) for ours, theirs in known.get(pair, ())
+                )
 
     sources = cache(algebra.sources)
     ends = {end for match in matches for end in (match[:2], match[2:])}
@@ -47,11 +55,16 @@ def pair_evidence(
     steps = states_for(schema).steps
     extend = np.full((EMPTY_PATH + len(paths), len(steps)), DUMMY_PATH, np.int32)
     for path, number in numbers.items():
-        extend[number] = [numbers.get(algebra.extend(path, s), DUMMY_PATH) for s in steps]
+        extend[number] = [
+            numbers.get(algebra.extend(path, s), DUMMY_PATH) for s in steps
+        ]
     useful = np.zeros((len(nodes), len(extend)), np.uint8)
     for row, path in ends:
         useful[row, [numbers[source] for source in sources(path)]] = True
-    rows = [(one, numbers[ours], other, numbers[theirs]) for one, ours, other, theirs in matches]
+    rows = [
+        (one, numbers[ours], other, numbers[theirs])
+        for one, ours, other, theirs in matches
+    ]
     return PairEvidence(
         nodes,
         extend,

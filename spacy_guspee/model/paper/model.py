@@ -20,9 +20,13 @@ from .vocabulary import columns, model_features
 
 
 def build_paper_model(
-    fixed: FixedWeights, **training: Any
+    fixed: FixedWeights, *, passes: int, **training: Any
 ) -> Model[tuple[Trees, float], list[list[Event]]]:
-    attrs = {"fixed_weights": list(fixed), "train": partial(train, **training)}
+    attrs = {
+        "fixed_weights": list(fixed),
+        "passes": passes,
+        "train": partial(train, passes=passes, **training),
+    }
     return Model("guspee_paper", forward, layers=[Distributions()], attrs=attrs)
 
 

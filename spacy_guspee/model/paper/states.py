@@ -48,12 +48,18 @@ class States:
         basics = [PROTEIN, *self.types]
         roles = sorted({role.name for t in schema.types for role in t.roles})
         self.steps = [(t.name, role.name) for t in schema.types for role in t.roles]
-        self.words = [WordLabel(NULL), *map(WordLabel._make, product(basics, (False, True)))]
+        self.words = [
+            WordLabel(NULL),
+            *map(WordLabel._make, product(basics, (False, True))),
+        ]
         self.edges = [*map(EdgeLabel, [NULL, *roles])]
         self.edges += [EdgeLabel(RAISING, basic) for basic in basics]
         # The allowed transitions. A score's offset is its place among these.
         self.may_govern = np.array(
-            [[self._may_govern(word, edge) for edge in self.edges] for word in self.words]
+            [
+                [self._may_govern(word, edge) for edge in self.edges]
+                for word in self.words
+            ]
         )
         self.may_hold = np.array(
             [[self._may_hold(edge, word) for word in self.words] for edge in self.edges]
@@ -79,7 +85,9 @@ class States:
         starts: list[list[Start]] = [[], [], [], []]
         for offset, label in enumerate(self.words):
             kind = PROTEIN_WORD if label == WordLabel(PROTEIN) else PLAIN_WORD
-            starts[kind].append(Start(number(WordState(label, label.raised)), offset=offset))
+            starts[kind].append(
+                Start(number(WordState(label, label.raised)), offset=offset)
+            )
         for kind in (DEPENDENCY, ROOT_DEPENDENCY):
             starts[kind].append(Start(number(kind)))
 
@@ -108,7 +116,9 @@ class States:
         return Grammar(len(numbers), starts, rules)
 
     def _word_states(self, label: WordLabel) -> Iterator[WordState]:
-        for awaits, has_theme in product({False, label.raised}, {False, label.basic in self.types}):
+        for awaits, has_theme in product(
+            {False, label.raised}, {False, label.basic in self.types}
+        ):
             yield WordState(label, awaits, has_theme)
 
     def _edges_over(
@@ -122,7 +132,10 @@ class States:
             if is_event:
                 yield child, EdgeState(edge, "theme")
         else:
-            yield child, EdgeState(edge, "event" if is_event and edge.role != NULL else "")
+            yield (
+                child,
+                EdgeState(edge, "event" if is_event and edge.role != NULL else ""),
+            )
 
     def _take_in(self, word: WordState, edge: EdgeState) -> WordState | None:
         if edge.label.role == NULL:

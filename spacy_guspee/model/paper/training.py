@@ -33,14 +33,18 @@ def train(
 ) -> Iterator[float]:
     """Start from blank weights. Each pass yields minus the objective before it."""
     if any(events is not None for events in supervision.annotations):
-        raise InputError("The paper's model reads no annotations. Use the default preset.")
+        raise InputError(
+            "The paper's model reads no annotations. Use the default preset."
+        )
     if not 2 <= max_proteins <= MAX_TRACKED:
         raise InputError(f"max_proteins must be from 2 to {MAX_TRACKED}.")
     everything = Condensed(trees)
     n_proteins = np.bincount(everything.sentences, everything.is_protein)
     # A lone protein meets no evidence, so there EM would only cluster common words.
     min_proteins = 2 if supervision.facts else 1
-    condensed = Condensed(trees, (min_proteins <= n_proteins) & (n_proteins <= max_proteins))
+    condensed = Condensed(
+        trees, (min_proteins <= n_proteins) & (n_proteins <= max_proteins)
+    )
     if not len(condensed.nodes):
         raise InputError(
             f"The paper's model learns from sentences with {min_proteins} to {max_proteins} "
@@ -54,36 +58,54 @@ def train(
         layer.set_param(name, np.zeros(learned.shape))
     evidence = None
     if supervision.facts:
-        evidence = pair_evidence(supervision.schema, supervision.facts, trees, condensed, kappa)
+        evidence = pair_evidence(
+            supervision.schema, supervision.facts, trees, condensed, kappa
+        )
     layout = slot_scores(states, layer.predict(features))
-    chart = build_chart(states, condensed, layout, *columns(model, trees, condensed.nodes), evidence)
+    chart = build_chart(
+        states, condensed, layout, *columns(model, trees, condensed.nodes), evidence
+    )
 
     def run_pass(_: int) -> float:
-        posterior = chart.inside_outside(slot_scores(states, layer.predict(features)).flat())
+        posterior = chart.inside_outside(
+            slot_scores(states, layer.predict(features)).flat()
+        )
         loss = l2 / 2 * np.square(_weights(layer)).sum() - posterior.log_totals.sum()
-        maximize(layer, features, table_counts(states, layout.like(posterior.counts)), l2)
+        maximize(
+            layer, features, table_counts(states, layout.like(posterior.counts)), l2
+        )
         return float(loss)
 
     return map(run_pass, range(passes))
 
 
-def maximize(layer: Model[Any, Any], features: Features, counts: Tables, l2: float) -> None:
+def maximize(
+    layer: Model[Any, Any], features: Features, counts: Tables, l2: float
+) -> None:
     """The M step. L-BFGS starts from the current weights, so it can only improve them."""
     start = _weights(layer)
     # Common words curve the loss far more than rare ones; rescale to even that out.
     scale = np.concatenate([(table + l2 + 1).ravel() for table in counts]) ** -0.5
 
     def loss_and_gradient(step: Floats) -> tuple[float, Floats]:
-        loss, gradient = expected_loss(layer, features, counts, l2, start + scale * step)
+        loss, gradient = expected_loss(
+            layer, features, counts, l2, start + scale * step
+        )
         return loss, scale * gradient
 
     options = {"maxiter": M_STEP_ITERATIONS, "maxcor": 5}
-    result = minimize(loss_and_gradient, 0 * start, jac=True, method="L-BFGS-B", options=options)
+    result = minimize(
+        loss_and_gradient, 0 * start, jac=True, method="L-BFGS-B", options=options
+    )
     _set_weights(layer, start + scale * result.x)
 
 
 def expected_loss(
-    layer: Model[Any, Any], features: Features, counts: Tables, l2: float, weights: Floats
+    layer: Model[Any, Any],
+    features: Features,
+    counts: Tables,
+    l2: float,
+    weights: Floats,
 ) -> tuple[float, Floats]:
     """Return minus the expected log probability and prior, and its gradient."""
     _set_weights(layer, weights)

@@ -15,11 +15,16 @@ from .states import WordLabel, states_for
 
 
 def set_vocabulary(
-    model: Model[Any, Any], trees: Trees, nodes: Ints, prototypes: Collection[tuple[str, str]]
+    model: Model[Any, Any],
+    trees: Trees,
+    nodes: Ints,
+    prototypes: Collection[tuple[str, str]],
 ) -> None:
     model.attrs["prototypes"] = sorted(prototypes)
     prototype_stems = hashes(stem for stem, _ in prototypes)
-    model.attrs["stems"] = np.union1d(_repeated(trees.stem_hashes[nodes]), prototype_stems)
+    model.attrs["stems"] = np.union1d(
+        _repeated(trees.stem_hashes[nodes]), prototype_stems
+    )
     model.attrs["dependencies"] = _repeated(trees.label_hashes[nodes])
 
 
@@ -42,6 +47,8 @@ def model_features(model: Model[Any, Any]) -> Features:
     stems = model.attrs["stems"]
     is_prototype = np.zeros((len(states.words), len(stems) + 1), bool)
     for stem, name in model.attrs["prototypes"]:
-        is_prototype[states.words.index(WordLabel(name)), look_up(stems, hashes([stem]))] = True
+        is_prototype[
+            states.words.index(WordLabel(name)), look_up(stems, hashes([stem]))
+        ] = True
     weights = FixedWeights(*model.attrs["fixed_weights"])
     return features(states, weights, is_prototype, len(model.attrs["dependencies"]) + 1)

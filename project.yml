@@ -1,0 +1,164 @@
+title: "spacy-guspee"
+description: >
+  Train an event extractor from a database and unannotated text, rebuild the bundled
+  pipeline, and repeat the published measurements. Set GUSPEE_DATA to a folder that
+  holds the public corpora to work offline; otherwise they are fetched as assets.
+
+vars:
+  preset: "default"
+  seed: 0
+  prototypes: "assets/prototypes.json"
+  corpus: "corpus"
+  genia: "corpus/genia"
+  configs: "spacy_guspee/configs"
+
+directories: ["assets", "corpus", "training", "metrics"]
+
+assets:
+  - dest: "assets/public/bionlp-st-2009"
+    description: "BioNLP'09 Shared Task abstracts and events (GENIA Project, CC BY 3.0)"
+    git: {repo: "https://github.com/openbiocorpora/bionlp-st-2009", branch: "master", path: ""}
+  - dest: "assets/public/bionlp-st-2013-ge"
+    extra: true
+    description: "BioNLP'13 GE full papers, for the protein tagger"
+    git: {repo: "https://github.com/openbiocorpora/bionlp-st-2013-ge", branch: "master", path: ""}
+  - dest: "assets/public/bionlp-st-2013-pc"
+    extra: true
+    description: "BioNLP'13 Pathway Curation, a second event schema"
+    git: {repo: "https://github.com/openbiocorpora/bionlp-st-2013-pc", branch: "master", path: ""}
+  - dest: "assets/public/genia-dependency-trees"
+    extra: true
+    description: "The GENIA treebank in Universal Dependencies, for the parser"
+    git: {repo: "https://github.com/allenai/genia-dependency-trees", branch: "master", path: ""}
+  - dest: "assets/public/AIONER"
+    extra: true
+    description: "GNormPlus, NLM-Gene and BioRED, for the protein tagger"
+    git: {repo: "https://github.com/ncbi/AIONER", branch: "main", path: ""}
+
+workflows:
+  train: [corpus, parse, database, fit, evaluate]
+  bundle: [corpus, syntax, proteins, parse-annotated, events]
+  experiments: [corpus, parse, parse-annotated, database, accuracy, paper, ablation, curves]
+
+commands:
+  - name: corpus
+    help: "Get BioNLP'09, and set the train annotations aside from its text"
+    script: ["python -m spacy_guspee.corpora.genia ${vars.genia}"]
+    outputs: ["${vars.genia}"]
+
+  - name: parse
+    help: "Parse the unannotated train text"
+    script: ["python -m spacy_guspee parse ${vars.genia}/text -o ${vars.corpus}/text.spacy --overwrite"]
+    deps: ["${vars.genia}/text", "spacy_guspee/bundled/parser"]
+    outputs: ["${vars.corpus}/text.spacy"]
+
+  - name: database
+    help: "Turn the train annotations into a database without triggers or offsets"
+    script:
+      - "python -m spacy_guspee export-database ${vars.genia}/annotated -o ${vars.corpus}/database.jsonl --overwrite"
+    deps: ["${vars.genia}/annotated"]
+    outputs: ["${vars.corpus}/database.jsonl"]
+
+  - name: fit
+    help: "Train from the database and the text alone"
+    script:
+      - >-
+        python -m spacy_guspee train -o training/model --overwrite --text ${vars.corpus}/text.spacy
+        --database ${vars.corpus}/database.jsonl --preset ${vars.preset} --seed ${vars.seed}
+    deps: ["${vars.corpus}/text.spacy", "${vars.corpus}/database.jsonl", "${vars.configs}/${vars.preset}.cfg"]
+    outputs: ["training/model"]
+
+  - name: evaluate
+    help: "Score the trained pipeline on devel, proteins given"
+    script:
+      - >-
+        python -m spacy_guspee extract ${vars.genia}/devel --model training/model
+        --format standoff -o training/devel --overwrite
+      - "python -m spacy_guspee evaluate ${vars.genia}/devel training/devel -o metrics/devel.json"
+    deps: ["training/model", "${vars.genia}/devel"]
+    outputs: ["metrics/devel.json"]
+    no_skip: true
+
+  - name: prototypes
+    help: "Rebuild the prototype list from the train annotations"
+    script: ["python -m spacy_guspee.corpora.prototypes ${vars.genia}/annotated ${vars.prototypes}"]
+    deps: ["${vars.genia}/annotated"]
+    outputs: ["${vars.prototypes}"]
+
+  - name: syntax
+    help: "Rebuild the bundled tagger, lemmatizer and parser"
+    script:
+      - "python -m spacy_guspee.corpora.treebank corpus/treebank"
+      - >-
+        python -m spacy train ${vars.configs}/syntax.cfg -o training/syntax
+        --code spacy_guspee/corpora/fast_blas.py
+        --paths.train corpus/treebank/train.spacy --paths.dev corpus/treebank/dev.spacy
+      - >-
+        python -m spacy evaluate training/syntax/model-last corpus/treebank/dev.spacy
+        --gold-preproc -o metrics/syntax.json
+      - "python -m spacy_guspee.corpora.assemble --syntax training/syntax/model-last"
+    deps: ["${vars.configs}/syntax.cfg"]
+    outputs: ["training/syntax"]
+
+  - name: proteins
+    help: "Rebuild the bundled protein tagger"
+    script:
+      - "python -m spacy_guspee.corpora.proteins corpus/proteins"
+      - >-
+        python -m spacy train ${vars.configs}/proteins.cfg -o training/proteins
+        --paths.train corpus/proteins/train.spacy --paths.dev corpus/proteins/dev.spacy
+      - "python -m spacy_guspee.corpora.assemble --proteins training/proteins/model-last"
+    deps: ["${vars.configs}/proteins.cfg"]
+    outputs: ["training/proteins"]
+
+  - name: parse-annotated
+    help: "Parse train and devel, keeping their events"
+    script:
+      - "python -m spacy_guspee parse ${vars.genia}/annotated --annotated -o ${vars.corpus}/annotated.spacy --overwrite"
+      - "python -m spacy_guspee parse ${vars.genia}/devel --annotated -o ${vars.corpus}/devel.spacy --overwrite"
+    deps: ["${vars.genia}", "spacy_guspee/bundled/parser"]
+    outputs: ["${vars.corpus}/annotated.spacy", "${vars.corpus}/devel.spacy"]
+
+  - name: events
+    help: "Rebuild the bundled event weights from the train annotations"
+    script:
+      - "python -m spacy_guspee train -o training/events --overwrite --annotated ${vars.corpus}/annotated.spacy"
+      - "python -m spacy_guspee.corpora.assemble --events training/events"
+    deps: ["${vars.corpus}/annotated.spacy", "${vars.configs}/default.cfg"]
+    outputs: ["training/events"]
+
+  - name: accuracy
+    help: "Score each kind of supervision, the ceiling, Table 4 and the calibration"
+    script: ["python -m benchmarks.accuracy"]
+    deps: ["${vars.corpus}/text.spacy", "${vars.corpus}/annotated.spacy", "${vars.corpus}/devel.spacy", "${vars.corpus}/database.jsonl"]
+    no_skip: true
+
+  - name: paper
+    help: "Repeat the paper's Tables 1 and 3 with its own model"
+    script: ["python -m benchmarks.paper"]
+    deps: ["${vars.corpus}/text.spacy", "${vars.corpus}/devel.spacy", "${vars.corpus}/database.jsonl"]
+    no_skip: true
+
+  - name: ablation
+    help: "Take the default model's parts away, one at a time"
+    script: ["python -m benchmarks.ablation"]
+    deps: ["${vars.corpus}/text.spacy", "${vars.corpus}/devel.spacy", "${vars.corpus}/database.jsonl"]
+    no_skip: true
+
+  - name: curves
+    help: "Plot the paper's Figures 3 and 4 (needs the plots extra)"
+    script: ["python -m benchmarks.curves docs/images"]
+    deps: ["${vars.corpus}/text.spacy", "${vars.corpus}/devel.spacy", "${vars.corpus}/database.jsonl"]
+    no_skip: true
+
+  - name: bundled-accuracy
+    help: "Score the bundled pipeline, also from raw text and behind en_core_web_sm"
+    script: ["python -m benchmarks.bundled"]
+    deps: ["${vars.genia}/devel"]
+    no_skip: true
+
+  - name: speed
+    help: "Time the chart, the component and the commands"
+    script: ["python -m benchmarks.chart_speed", "python -m benchmarks.pipeline_speed"]
+    deps: ["${vars.corpus}/text.spacy", "${vars.corpus}/database.jsonl"]
+    no_skip: true

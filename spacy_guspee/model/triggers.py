@@ -1,0 +1,27 @@
+"""Sum up a trained model by the words that it takes for triggers."""
+
+from collections import Counter, defaultdict
+from typing import Any
+
+import numpy as np
+from thinc.api import Model
+
+from ..events.structures import in_text_order
+from ..syntax.trees import Trees
+
+BATCH_SENTENCES = 512
+
+
+def count_triggers(
+    model: Model[Any, Any], trees: Trees, threshold: float
+) -> dict[str, dict[str, int]]:
+    """Return each type's trigger words in the trees, commonest first, with their counts."""
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    sentences = np.arange(len(trees.documents))
+    for batch in np.split(sentences, sentences[BATCH_SENTENCES::BATCH_SENTENCES]):
+        for events in model.predict((trees.select(batch), threshold)):
+            for trigger in dict.fromkeys(
+                event.trigger for event in in_text_order(events)
+            ):
+                counts[trigger.label][trigger.text.lower()] += 1
+    return {name: dict(counts[name].most_common()) for name in sorted(counts)}
