@@ -37,7 +37,7 @@ assets:
 
 workflows:
   train: [corpus, parse, database, fit, evaluate]
-  bundle: [corpus, syntax, proteins, parse-annotated, events]
+  bundle: [corpus, syntax, proteins, parse, parse-annotated, database, events]
   experiments: [corpus, parse, parse-annotated, database, accuracy, paper, ablation, curves]
 
 commands:
@@ -120,11 +120,14 @@ commands:
     outputs: ["${vars.corpus}/annotated.spacy", "${vars.corpus}/devel.spacy"]
 
   - name: events
-    help: "Rebuild the bundled event weights from the train annotations"
+    help: "Rebuild the bundled event weights from every kind of supervision in train"
     script:
-      - "python -m spacy_guspee train -o training/events --overwrite --annotated ${vars.corpus}/annotated.spacy"
+      - >-
+        python -m spacy_guspee train -o training/events --overwrite
+        --annotated ${vars.corpus}/annotated.spacy --prototypes ${vars.prototypes}
+        --text ${vars.corpus}/text.spacy --database ${vars.corpus}/database.jsonl
       - "python -m spacy_guspee.corpora.assemble --events training/events"
-    deps: ["${vars.corpus}/annotated.spacy", "${vars.configs}/default.cfg"]
+    deps: ["${vars.corpus}/annotated.spacy", "${vars.corpus}/text.spacy", "${vars.corpus}/database.jsonl", "${vars.configs}/default.cfg"]
     outputs: ["training/events"]
 
   - name: accuracy

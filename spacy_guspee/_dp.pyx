@@ -204,15 +204,14 @@ cdef class Builder:
     cdef int32_t build(self, int32_t root) except -2 nogil:
         """Add a tree. Return its goal item, or NOTHING if it has no labelling."""
         cdef int32_t rank, node, i, goal = NOTHING
-        cdef Range cell
         self.n_items = self.n_edges = 0
         self._assign_lanes(root)
         for rank in reversed(range(self.rank[root], self.end_rank[root])):
             node = self.order[rank]
-            cell = self._start(node)
+            self._start(node)
             for i in range(self.child_offsets[node], self.child_offsets[node + 1]):
-                cell = self._take_in(cell, node, self.children[i])
-            self.cells[node, 0], self.cells[node, 1] = cell.start, cell.end
+                self._take_in(node, self.children[i])
+            self.cells[node, 0], self.cells[node, 1] = self.cell_start, self.n_items
         for i in range(self.cells[root, 0], self.cells[root, 1]):
             if self.items[i].state == 0 and self.items[i].head == NOTHING:
                 goal = i
@@ -235,7 +234,7 @@ cdef class Builder:
         self.cell_number += 1
         self.folded = Range(self.rank[node], end_rank)
 
-    cdef Range _start(self, int32_t node) except * nogil:
+    cdef int _start(self, int32_t node) except -1 nogil:
         cdef int32_t kind = self.nodes[node, 1], i, lane
         cdef Item item = Item(0, NOTHING, 0)
         self._open_cell(node, self.rank[node] + 1)
@@ -248,59 +247,68 @@ cdef class Builder:
             self._add(
                 item, NOTHING, NOTHING, slot_at(self.nodes[node, 2], self.starts[i, 2]), 0
             )
-        return Range(self.cell_start, self.n_items)
+        return 0
 
-    cdef Range _take_in(self, Range cell, int32_t node, int32_t child) except * nogil:
-        cdef int32_t left, right, left_head, right_head
+    cdef int _take_in(self, int32_t node, int32_t child) except -1 nogil:
+        cdef Range cell = Range(self.cell_start, self.n_items)
+        cdef int32_t left, right, ours = NOTHING, theirs = NOTHING, sinks, i
+        cdef Range[2] joining = [Range(0, 0), Range(0, 0)]  # links down, and sinking
         self._open_cell(node, self.end_rank[child])
         for left in range(cell.start, cell.end):
-            left_head = self.items[left].head
             for right in range(self.cells[child, 0], self.cells[child, 1]):
-                right_head = self.items[right].head
                 self._apply_rules(left, right, 0, NOTHING)
-                if left_head != NOTHING and right_head != NOTHING:
-                    self._apply_links(left, right, left_head, right_head, 0)
-                    self._apply_links(left, right, right_head, left_head, 1)
-        return Range(self.cell_start, self.n_items)
+                if ours != self.items[left].head or theirs != self.items[right].head:
+                    ours, theirs = self.items[left].head, self.items[right].head
+                    joining[0] = self._links_between(ours, theirs)
+                    joining[1] = self._links_between(theirs, ours)
+                for sinks in range(2):
+                    for i in range(joining[sinks].start, joining[sinks].end):
+                        self._apply_rules(
+                            left, right, 2 * self.links[i, 2] + sinks, self.links[i, 3]
+                        )
+        return 0
 
-    cdef inline int _apply_links(
-        self, int32_t left, int32_t right, int32_t source, int32_t target, int sinks
-    ) except -1 nogil:
-        cdef int32_t low = self.link_offsets[source], high = self.link_offsets[source + 1]
-        cdef int32_t end = high, middle
+    cdef inline Range _links_between(self, int32_t source, int32_t target) noexcept nogil:
+        if source == NOTHING or target == NOTHING:
+            return Range(0, 0)
+        cdef int32_t low = self.link_offsets[source], end = self.link_offsets[source + 1]
+        cdef int32_t high = end, middle
         while low < high:
             middle = low + (high - low) // 2
             if self.links[middle, 1] < target:
                 low = middle + 1
             else:
                 high = middle
-        while low < end and self.links[low, 1] == target:
-            self._apply_rules(left, right, 2 * self.links[low, 2] + sinks, self.links[low, 3])
-            low += 1
-        return 0
+        while high < end and self.links[high, 1] == target:
+            high += 1
+        return Range(low, high)
 
     cdef inline int _apply_rules(
         self, int32_t left, int32_t right, int64_t group, int32_t first_slot
     ) except -1 nogil:
-        cdef Item ours = self.items[left], theirs = self.items[right], item
-        cdef int64_t key = (group * self.n_states + ours.state) * self.n_states + theirs.state
-        cdef int32_t i, keep
-        cdef uint64_t arriving = 0
-        cdef double evidence = 0
-        for i in range(self.rule_offsets[key], self.rule_offsets[key + 1]):
-            keep = self.rules[i, 1]
-            item.state = self.rules[i, 0]
-            item.head = (
-                ours.head if keep == KEEP_LEFT
-                else theirs.head if keep == KEEP_RIGHT
-                else NOTHING
-            )
-            if theirs.paths:
-                arriving = self._extended(theirs.paths, self.rules[i, 3])
-                evidence = self._evidence(ours.paths, arriving)
-            item.paths = ours.paths | arriving
-            self._add(item, left, right, slot_at(first_slot, self.rules[i, 2]), evidence)
+        cdef int64_t key = group * self.n_states + self.items[left].state
+        cdef int32_t rule
+        key = key * self.n_states + self.items[right].state
+        for rule in range(self.rule_offsets[key], self.rule_offsets[key + 1]):
+            self._apply(rule, left, right, first_slot)
         return 0
+
+    cdef int _apply(
+        self, int32_t rule, int32_t left, int32_t right, int32_t first_slot
+    ) except -1 nogil:
+        cdef Item item = self.items[left], theirs = self.items[right]
+        cdef uint64_t arriving
+        cdef double evidence = 0
+        item.state = self.rules[rule, 0]
+        if self.rules[rule, 1] != KEEP_LEFT:
+            item.head = theirs.head if self.rules[rule, 1] == KEEP_RIGHT else NOTHING
+        if theirs.paths:
+            arriving = self._extended(theirs.paths, self.rules[rule, 3])
+            evidence = self._evidence(item.paths, arriving)
+            item.paths |= arriving
+        return self._add(
+            item, left, right, slot_at(first_slot, self.rules[rule, 2]), evidence
+        )
 
     cdef uint64_t _extended(self, uint64_t paths, int32_t step) noexcept nogil:
         cdef uint64_t result = 0

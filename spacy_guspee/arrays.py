@@ -5,9 +5,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-Ints = NDArray[np.integer[Any]]
-Floats = NDArray[np.floating[Any]]
-Flags = NDArray[np.bool_]
+# The names are for the reader: NumPy's stubs lose the dtype in most operations.
+Ints = NDArray[Any]
+Floats = NDArray[Any]
+Flags = NDArray[Any]
 
 
 def table(*columns: ArrayLike) -> Ints:

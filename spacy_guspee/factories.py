@@ -28,7 +28,7 @@ Language.component(
     assigns=["doc._.events"],
     default_config={
         "model": {"@architectures": "guspee.ConditionalModel.v1"},
-        "threshold": 0.3,
+        "threshold": 0.25,
         "labels": list(PROTEIN_LABELS),
         "spans_key": None,
     },

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_matrix
-from spacy.strings import hash_string
+from spacy.strings import hash_string  # type: ignore[attr-defined]
 from thinc.api import Model
 
 from .arrays import Flags, Floats, Ints, ranges
@@ -61,17 +61,29 @@ class Bag:
         parts: Sequence[tuple["Bag", Ints, Ints, Ints]], n_slots: int, bits: int
     ) -> csr_matrix:
         """Each part is (bag, things, labels, slots): a slot scores a thing under a label."""
-        matrices = []
-        for bag, things, labels, slots in parts:
-            rows = np.concatenate(bag._rows)
-            keys = np.concatenate(bag._keys)[np.argsort(rows, kind="stable")]
-            counts = np.bincount(rows, minlength=len(bag._all_rows))
-            owners, places = ranges((counts.cumsum() - counts)[things], counts[things])
-            sizes = np.zeros(n_slots + 1, np.int32)
-            sizes[slots + 1] = counts[things]
-            columns = columns_of(keys[places] + labels[owners], bits)
-            matrices.append(feature_matrix(columns, sizes.cumsum(), bits))
-        return sum(matrices[1:], matrices[0])
+        sorted_bags = [bag._by_thing() for bag, *_ in parts]
+        sizes = np.zeros(n_slots + 1, np.int32)
+        for (_, things, _, slots), (_, counts) in zip(parts, sorted_bags, strict=True):
+            sizes[slots + 1] += counts[things]
+        offsets = sizes.cumsum(dtype=np.int32)
+        columns, free = np.empty(offsets[-1], np.int32), offsets.copy()
+        for (_, things, labels, slots), (keys, counts) in zip(
+            parts, sorted_bags, strict=True
+        ):
+            starts, lengths = (counts.cumsum() - counts)[things], counts[things]
+            owners, places = ranges(starts, lengths)
+            labelled = keys[places] + labels[owners]
+            columns[places + (free[slots] - starts)[owners]] = columns_of(
+                labelled, bits
+            )
+            free[slots] += lengths
+        return feature_matrix(columns, offsets, bits)
+
+    def _by_thing(self) -> tuple[Ints, Ints]:
+        """Return the keys in the order of their things, and how many each thing has."""
+        rows = np.concatenate(self._rows)
+        keys = np.concatenate(self._keys)[np.argsort(rows, kind="stable")]
+        return keys, np.bincount(rows, minlength=len(self._all_rows))
 
 
 def HashedLinear() -> Model[csr_matrix, Floats]:

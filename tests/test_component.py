@@ -140,6 +140,12 @@ def test_the_protein_tagger_keeps_given_mentions(nlp):
     ]
 
 
+def test_the_protein_tagger_keeps_protein_entities(nlp):
+    doc = nlp.make_doc("IL-2 and STAT1")
+    doc.ents = [Span(doc, 0, 1, "PROTEIN")]
+    assert [mention.text for mention in get_mentions(nlp(doc))] == ["IL-2"]
+
+
 def test_a_higher_threshold_keeps_fewer_events(nlp):
     lower = min(
         event.score for event in nlp(with_names(nlp.make_doc(SENTENCE)))._.events

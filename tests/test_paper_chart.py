@@ -57,9 +57,9 @@ def is_well_formed(heads, words, edges):
     for node, word in enumerate(words):
         if len(below(node, RAISING)) != word.raised:
             return False
-        if word.basic in TYPES and edges[node] != RAISING:
-            if not 1 <= themes(node) <= (99 if word.basic == "Binding" else 1):
-                return False
+        is_top = word.basic in TYPES and edges[node] != RAISING
+        if is_top and not 1 <= themes(node) <= (99 if word.basic == "Binding" else 1):
+            return False
     return True
 
 

@@ -81,7 +81,8 @@ def test_the_gradient_of_the_m_step(prepared):
 def test_it_learns_the_nested_event_from_the_database(prepared):
     model, passes = start_training(prepared, passes=3, max_proteins=3)
     list(passes)
-    spec = "BCL:1:nsubj stimulates:1:ROOT inhibition:1:dobj of:4:case RFLAT:2:nmod by:6:case IL-10:2:nmod"
+    spec = "BCL:1:nsubj stimulates:1:ROOT inhibition:1:dobj"
+    spec += " of:4:case RFLAT:2:nmod by:6:case IL-10:2:nmod"
     [[inner, outer]] = model.predict((trees_of([parsed(spec, NAMES)]), 0.0))
     assert [str(outer), str(inner)] == NESTED
     assert 0.5 < outer.score <= inner.score <= 1

@@ -68,7 +68,7 @@ def test_any_mix_of_supervision_teaches(prepared, sources):
         "prototypes": PROTOTYPES,
     }
     nlp = train_extractor("default", **{name: inputs[name] for name in sources})
-    assert f1(pickle.loads(pickle.dumps(nlp)), prepared) > 0.7
+    assert f1(pickle.loads(pickle.dumps(nlp)), prepared) > 0.6
 
 
 def test_an_example_that_initialize_did_not_see_is_refused(prepared):

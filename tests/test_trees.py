@@ -22,8 +22,10 @@ def edges(doc):
 
 
 def test_both_label_schemes_give_one_tree():
-    ud = "Loss:4:nsubj of:2:case A:0:nmod is:4:cop vital:4:ROOT for:6:case B:4:nmod C:6:conj D:6:conj"
-    clear = "Loss:3:nsubj of:0:prep A:1:pobj is:3:ROOT vital:3:acomp for:4:prep B:5:pobj C:6:conj D:7:conj"
+    ud = "Loss:4:nsubj of:2:case A:0:nmod is:4:cop vital:4:ROOT"
+    ud += " for:6:case B:4:nmod C:6:conj D:6:conj"
+    clear = "Loss:3:nsubj of:0:prep A:1:pobj is:3:ROOT vital:3:acomp"
+    clear += " for:4:prep B:5:pobj C:6:conj D:7:conj"
     assert edges(parsed(ud, "A")) == edges(parsed(clear, "A"))
     assert {"Loss nmod:of A", "vital nsubj Loss", "B conj D"} <= edges(
         parsed(clear, "A")

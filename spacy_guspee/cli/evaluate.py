@@ -37,7 +37,8 @@ def evaluate(
         )
     if missing:
         print(
-            f"{len(missing)} documents, such as {missing[0]}, have no .a2 and count as having no events.",
+            f"{len(missing)} documents, such as {missing[0]}, have no .a2 and "
+            "count as having no events.",
             file=sys.stderr,
         )
     pairs = (

@@ -10,7 +10,9 @@ from spacy.language import Language
 
 from ..bundle import BUNDLED
 
-DESCRIPTION = "Nested biomedical events from raw text. Credits: see CREDITS.md."
+DESCRIPTION = (
+    "Nested biomedical events from raw text. Corpus annotations (c) GENIA Project."
+)
 
 
 def main(
@@ -22,6 +24,7 @@ def main(
     tokenizer = {"@tokenizers": "guspee.Tokenizer.v1"}
     nlp = spacy.blank("en", config={"nlp": {"tokenizer": tokenizer, "batch_size": 32}})
     nlp.meta.update(name="guspee", version="0.1.0", description=DESCRIPTION)
+    nlp.meta["spacy_version"] = ">=3.8.0,<3.9.0"
     nlp.add_pipe("guspee_proteins", source=spacy.load(proteins))
     nlp.add_pipe("guspee_sentences")
     parser = spacy.load(syntax)

@@ -1,7 +1,7 @@
 """Convert the GENIA treebank to DocBins, less the held-out abstracts."""
 
 import html
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import typer
@@ -59,12 +59,22 @@ def read_part(part: str, held_out: set[str]) -> Iterator[Doc]:
             yield with_plain_forms(sentence)
 
 
+def some_without_stop(sentences: Iterable[Doc]) -> Iterator[Doc]:
+    """Titles, captions and typed queries end without a full stop; the treebank never."""
+    for number, sentence in enumerate(sentences):
+        is_cut = number % 5 == 0 and sentence[-1].text == "."
+        yield sentence[:-1].as_doc() if is_cut else sentence
+
+
 def main(output: Path) -> None:
     """Write train.spacy and dev.spacy to OUTPUT."""
     output.mkdir(parents=True, exist_ok=True)
     held_out = held_out_pmids()
     for name, parts in PARTS.items():
-        docs = DocBin(docs=(doc for p in parts for doc in read_part(p, held_out)))
+        sentences = (doc for part in parts for doc in read_part(part, held_out))
+        docs = DocBin(
+            docs=some_without_stop(sentences) if name == "train" else sentences
+        )
         docs.to_disk(output / f"{name}.spacy")
         print(f"{name}: {len(docs)} sentences")
 

@@ -48,11 +48,11 @@ def count_readings(fact: Fact) -> int:
 
 def readings(fact: Fact) -> Iterator[Fact]:
     """Yield the fact with each choice of its open types, and with its names folded."""
-    choices = [
+    choices: list[list[tuple[str, str | Fact]]] = [
         [(role, name_key(value))]
         if isinstance(value, str)
         else [(role, inner) for inner in readings(value)]
         for role, value in fact.arguments
     ]
-    for name, *arguments in product(fact.types, *choices):
-        yield Fact((name,), tuple(arguments))
+    for name, arguments in product(fact.types, product(*choices)):
+        yield Fact((name,), arguments)

@@ -36,8 +36,9 @@ def write_records(doc: Doc, name: str, records: dict[int, list[Record]]) -> None
     """Replace the records called `name`, each list under its token's offset."""
     clear_records(doc, name)
     # The first token always has an entry, which tells "none found" from "never ran".
+    stored: dict[Any, Any] = doc.user_data
     for offset, entries in {0: [], **records}.items():
-        doc.user_data["._.", name, offset, None] = [FORMAT_VERSION, *entries]
+        stored["._.", name, offset, None] = [FORMAT_VERSION, *entries]
 
 
 def clear_records(doc: Doc, name: str) -> None:
@@ -51,7 +52,8 @@ def has_records(doc: Doc, name: str) -> bool:
 
 def read_records(doc: Doc, name: str) -> Iterator[tuple[int, int, Record]]:
     """Yield each record with its token's offset and its place on that token."""
-    for key, value in doc.user_data.items():
+    stored: dict[Any, Any] = doc.user_data
+    for key, value in stored.items():
         if value and _is_key(key, name):
             version, *entries = value
             if version > FORMAT_VERSION:

@@ -73,7 +73,8 @@ def _fields(given: Mention | Span | tuple[Any, ...]) -> tuple[int, int, str, Any
             f"{given!r} is not a mention. Give (start_char, end_char), optionally "
             "followed by a label and an id."
         )
-    start, end, label, id_ = (*given, *(PROTEIN, None)[len(given) - 2 :])
+    defaults: list[Any] = [PROTEIN, None]
+    start, end, label, id_ = [*given, *defaults[len(given) - 2 :]]
     return int(start), int(end), label, id_
 
 
@@ -96,7 +97,7 @@ def read_mentions(source: DocText, spans_key: str | None = None) -> list[Mention
             if stands_at(text, offset + shift, name)
         ]
     else:
-        spans = doc.spans[spans_key] if spans_key in doc.spans else doc.ents
+        spans = doc.spans.get(spans_key, doc.ents)
         mentions = [
             Mention(text[start:end], start, end, label, id_, doc)
             for start, end, label, id_ in map(_fields, spans)

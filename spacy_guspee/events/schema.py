@@ -53,7 +53,7 @@ def read_types(
     """Read event types off events, each given as a type and (role, is event) pairs."""
     totals: Counter[str] = Counter()
     fillers: dict[str, Counter[tuple[str, int]]] = defaultdict(Counter)
-    nested = set()
+    nested: set[tuple[str, str]] = set()
     for name, arguments in frames:
         totals[name] += 1
         for role, count in Counter(role for role, _ in arguments).items():

@@ -26,9 +26,13 @@ def offered_labels(nlp: Language) -> set[str] | None:
     for _, pipe in nlp.pipeline:
         if isinstance(pipe, LABELLERS):
             offered.update(pipe.labels)
-        elif getattr(pipe, "__module__", "").split(".")[0] not in KNOWN_PACKAGES:
+        elif _package_of(pipe) not in KNOWN_PACKAGES:
             return None
     return offered
+
+
+def _package_of(pipe: object) -> str:
+    return str(getattr(pipe, "__module__", type(pipe).__module__)).split(".")[0]
 
 
 def require_mention_source(nlp: Language, doc: Doc, labels: Collection[str]) -> None:

@@ -204,9 +204,9 @@ class _Training:
     """The passes still to make. A pickled or copied component leaves them behind."""
 
     def __init__(
-        self, passes: Iterator[float] = iter(()), corpus: Iterable[int] = ()
+        self, passes: Iterable[float] = (), corpus: Iterable[int] = ()
     ) -> None:
-        self.passes = passes
+        self.passes = iter(passes)
         self.corpus = set(corpus)
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -11,19 +11,24 @@ from spacy.training import Example
 from thinc.api import Optimizer
 
 from ..events.anchors import DocText
-from ..events.mentions import get_mentions, has_given_mentions, store_mentions
+from ..events.mentions import (
+    PROTEIN_LABELS,
+    get_mentions,
+    has_given_mentions,
+    store_mentions,
+)
 from ..proteins.features import Pieces
 from ..proteins.model import Extents, best_extents, chain_chart, gold_tags
 from .weights import PipeWithBundledWeights
 
 
 class ProteinTagger(PipeWithBundledWeights):
-    """Sets protein mentions from the text alone. Docs with given mentions keep them."""
+    """Sets protein mentions from the text alone. A Doc that has some keeps them."""
 
     bundled_name = "guspee_proteins"
 
     def predict(self, docs: Iterable[Doc]) -> list[Extents | None]:
-        texts = [None if has_given_mentions(doc) else DocText(doc).text for doc in docs]
+        texts = [None if _has_proteins(doc) else DocText(doc).text for doc in docs]
         found = iter(self._tag([text for text in texts if text is not None]))
         return [None if text is None else next(found) for text in texts]
 
@@ -81,6 +86,11 @@ class ProteinTagger(PipeWithBundledWeights):
         for doc, found in zip(references, tagged, strict=True):
             score.score_set(set(found), set(_extents(doc)))
         return {f"proteins_{key}": value for key, value in score.to_dict().items()}
+
+
+def _has_proteins(doc: Doc) -> bool:
+    labels = (entity.label_.lower() for entity in doc.ents)
+    return has_given_mentions(doc) or any(label in PROTEIN_LABELS for label in labels)
 
 
 def _extents(doc: Doc) -> Extents:

@@ -10,6 +10,8 @@ from spacy.training.initialize import init_nlp
 from spacy.training.loop import train
 from spacy.util import load_config
 
+from ..errors import InputError
+
 CONFIGS = Path(__file__).parent.parent / "configs"
 
 
@@ -41,8 +43,9 @@ def train_extractor(
 
 
 def _literal(path: Path) -> str:
-    """In a config, $ starts a variable."""
-    return str(path.absolute()).replace("$", "$$")
+    if "${" in str(path):
+        raise InputError(f"A spaCy config reads ${{ as a variable. Rename {path}.")
+    return str(path)
 
 
 def copy_pipe(name: str, source: Language, target: Language) -> None:

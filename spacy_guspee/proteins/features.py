@@ -6,9 +6,8 @@ from functools import lru_cache
 
 import numpy as np
 from scipy.sparse import csr_matrix
-from spacy.strings import hash_string
 
-from ..hashed import columns_of, conjoin, feature_matrix
+from ..hashed import columns_of, conjoin, feature_matrix, hashes
 from ..syntax.stems import stem
 
 BITS = 18
@@ -82,6 +81,4 @@ def spelling(word: str) -> bytes:
         re.sub(r"\d+", "0", lower),
         "",
     )
-    return np.array(
-        [hash_string(f"{i} {key}") for i, key in enumerate(keys)], np.uint64
-    ).tobytes()
+    return hashes(f"{i} {key}" for i, key in enumerate(keys)).tobytes()

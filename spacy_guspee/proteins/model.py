@@ -32,7 +32,8 @@ def build_protein_model() -> Model[Any, Floats]:
 
 
 def _blank_weights(model: Model[Any, Any], X: Any = None, Y: Any = None) -> None:
-    model.set_param("W", np.zeros((1 << BITS, len(TAGS)), np.float32))
+    blank: Any = np.zeros((1 << BITS, len(TAGS)), np.float32)
+    model.set_param("W", blank)
 
 
 def chain_chart(pieces: Pieces) -> Chart:

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left
+from typing import Any
 
 import numpy as np
 from spacy.attrs import SENT_START
@@ -25,7 +26,7 @@ def split_sentences(doc: Doc) -> Doc:
     if not len(doc) or doc.has_annotation("DEP"):
         return doc
     source = DocText(doc)
-    starts = np.full(len(doc), -1, np.int64)
+    starts: Any = np.full(len(doc), -1, np.int64)
     for match in BREAK.finditer(source.text):
         token = bisect_left(source.starts, match.end())
         if token < len(doc) and not _is_abbreviation(source, match):

@@ -72,6 +72,13 @@ class Trees:
         keys[nodes] = hashes(name_key(self.words[node]) for node in nodes.tolist())
         return keys
 
+    def marks(self, nodes: Ints) -> Flags:
+        """Flag the given nodes. One more flag follows, False, for index -1."""
+        marks = np.zeros(len(self) + 1, bool)
+        marks[nodes] = True
+        marks[-1] = False
+        return marks
+
     def has_label(self, *labels: str) -> Flags:
         return (self.label_hashes[:, None] == hashes(labels)).any(axis=1)
 

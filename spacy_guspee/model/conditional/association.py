@@ -15,11 +15,11 @@ from ...events.schema import Schema
 from ...events.structures import name_key
 from ...syntax.paths import find_paths, nearby_pairs
 from ...syntax.trees import Trees
-from .seeds import pair_seeds
+from .linking import path_scores
 
 RATES = np.array([0.05, 0.1, 0.2, 0.3, 0.45, 0.6, 0.75, 0.9])
 # A simple event's name is close below its trigger; a regulation's is often further.
-# These are the least seed scores of the two kinds of path.
+# These are the least object scores of the two kinds of path.
 REACHES = (-0.6, -3.0)
 MAX_BAND = 6  # names are compared within bands of log2(mentions)
 
@@ -50,7 +50,7 @@ def associate(
     pairs = np.stack(
         [look_up(stems, trees.stem_hashes[paths.sources]), names[targets[near]]]
     )
-    as_object, _ = pair_seeds(trees, paths)
+    as_object, _ = path_scores(trees, paths)
     ratios = np.zeros((len(RATES), len(REACHES), len(stems), len(schema.types)))
     support = np.zeros(ratios.shape[1:])
     for reach, least in enumerate(REACHES):

@@ -50,7 +50,7 @@ def grammar_for(families: Families) -> Grammar:
         ):
             if LACKING not in leaving:
                 rules.append(
-                    Rule(link, left, right, result, keep, offset=0, sinks=sinks)
+                    Rule(link, left, right, result, keep, offset=0, sinks=bool(sinks))
                 )
     return Grammar(3, starts, rules, promising=(LACKING, WHOLE))
 

@@ -1,6 +1,6 @@
 """Turn marginals into the events that are at least as likely as a threshold."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from itertools import islice, product
 
 import numpy as np
@@ -12,6 +12,7 @@ from .candidates import Candidates
 from .derivations import Derivations
 
 MIN_THRESHOLD = 0.01  # below it, nearly every pair of words would be an event
+RIVAL_SHARE = 0.5  # of the best variant's probability, that another must reach
 Variant = tuple[
     float, tuple[int, ...]
 ]  # a probability, and derivations that add arguments
@@ -53,6 +54,7 @@ class Decoder:
         self.alone: list[float] = (
             found.probability * found.theme_only[found.trigger]
         ).tolist()
+        self.counts: Counter[Mention] = Counter()
         self.built: dict[int, list[Event]] = {}
 
     def events(self) -> list[list[Event]]:
@@ -72,19 +74,23 @@ class Decoder:
                 for probability, chosen in variants[:MAX_EVENTS_PER_TRIGGER]
                 for extra in extras
             ]
-        return [v for v in variants if v[0] >= self.threshold] or [max(variants)]
+        best = max(variants)
+        least = max(self.threshold, RIVAL_SHARE * best[0])
+        return [variant for variant in variants if variant[0] >= least] or [best]
 
     def _events_of(self, core: int) -> list[Event]:
         if core not in self.built:
             self.built[core] = []  # so that marginals that form a cycle end here
             name = self.names[self.type[core]]
             trigger = self.trees.trigger(self.word[core], name)
+            room = MAX_EVENTS_PER_TRIGGER - self.counts[trigger]
             events = (
                 Event(name, trigger, arguments, min(1.0, float(probability)))
                 for probability, extras in self._variants(core)
                 for arguments in product(*map(self._arguments, (core, *extras)))
             )
-            self.built[core] = list(islice(events, MAX_EVENTS_PER_TRIGGER))
+            self.built[core] = list(islice(events, room))
+            self.counts[trigger] += len(self.built[core])
             if next(events, None):
                 warn_of_limit(
                     f"a trigger has more than {MAX_EVENTS_PER_TRIGGER} events"

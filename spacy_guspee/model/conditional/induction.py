@@ -18,7 +18,7 @@ CANDIDATE, PROTOTYPE, ANCHOR = 2.0, 5.0, 12.0
 NEIGHBOUR_CANDIDATE = 0.3  # enough for a stem that is used much as the prototypes are
 MIN_RATE = 0.4
 MIN_SUPPORT = 4
-NEIGHBOUR, UNRELATED = 0.65, 0.4  # cosines with a type's prototypes and anchors
+NEIGHBOUR, UNRELATED = 0.55, 0.4  # cosines with a type's prototypes and anchors
 SIMILARITY_WEIGHT = 4.0
 
 

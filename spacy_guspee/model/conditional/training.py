@@ -52,7 +52,7 @@ def train(
             "No word in the text can be tied to an event type. Add prototypes, or more text."
         )
     model.attrs.update(schema=supervision.schema.to_json(), lexicon=list(lexicon))
-    model.layers[0].set_param("W", np.zeros(1 << BITS, np.float32))
+    _set_weights(model, np.zeros(1 << BITS, np.float32))
 
     def batches(documents: Flags, limit: int | None = None) -> list[Batch]:
         sentences = np.flatnonzero(documents[trees.documents])
@@ -137,10 +137,14 @@ def _descend(
             weights = (weights - rates * gradient) / (1 + rates * (L2 / len(tasks)))
             total += loss
         average = average + (weights - average) / max(1, number - UNAVERAGED_PASSES)
-        model.layers[0].set_param("W", average)
+        _set_weights(model, average)
         if number == passes:
             _prune_lexicon(model, [batch for batch, _ in tasks])
         yield total
+
+
+def _set_weights(model: Model[Any, Any], weights: Any) -> None:
+    model.layers[0].set_param("W", weights)
 
 
 def _prune_lexicon(model: Model[Any, Any], batches: list[Batch]) -> None:

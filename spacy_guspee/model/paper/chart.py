@@ -64,10 +64,17 @@ def build_chart(
     edge_rows: Ints,
     evidence: PairEvidence | None = None,
 ) -> Chart:
-    """Word i is node i of the chart, and the dependency above it is node n + i.
+    """word_rows, edge_rows: For each word, its row in those tables of `slots`."""
+    nodes, links = chart_tables(condensed, slots, word_rows, edge_rows)
+    return Chart(
+        states.grammar, nodes, links, sum(part.size for part in slots), evidence
+    )
 
-    word_rows, edge_rows: For each word, its row in those tables of `slots`.
-    """
+
+def chart_tables(
+    condensed: Condensed, slots: Slots, word_rows: Ints, edge_rows: Ints
+) -> tuple[Ints, Ints]:
+    """Word i is node i of the chart, and the dependency above it is node n + i."""
     heads = condensed.heads
     words = np.arange(len(heads))
     edges = words + len(heads)
@@ -86,6 +93,4 @@ def build_chart(
             table(heads, edges, TREE_LINK, 0)[heads >= 0],
         ]
     )
-    return Chart(
-        states.grammar, nodes, links, sum(part.size for part in slots), evidence
-    )
+    return nodes, links

@@ -1,7 +1,7 @@
 """Read events off the best labelling of each tree."""
 
 from collections import defaultdict
-from itertools import islice, product, zip_longest
+from itertools import chain, islice, product, zip_longest
 
 import numpy as np
 
@@ -93,7 +93,7 @@ def decode(
                 if name == role.name
             ]
             # Fillers of a role that repeats share an event; others make one each.
-            slots += groups if role.slots > 1 or not groups else [sum(groups, [])]
+            slots += groups if role.slots > 1 or not groups else [list(chain(*groups))]
         combinations = list(islice(product(*slots), MAX_EVENTS_PER_TRIGGER + 1))
         if len(combinations) > MAX_EVENTS_PER_TRIGGER:
             warn_of_limit(f"a trigger has more than {MAX_EVENTS_PER_TRIGGER} events")

@@ -6,7 +6,7 @@ learned weights soon cancel them.
 """
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.special import log_softmax
@@ -78,10 +78,12 @@ def Distributions() -> Model[Features, Tables]:
 
 
 def forward(
-    model: Model[Features, Tables], features: Features, is_train: bool
+    model: Any, features: Features, is_train: bool
 ) -> tuple[Tables, Callable[[Tables], None]]:
     log_probs = Tables._make(
-        log_softmax(model.get_param(name) * features.learned[name] + fixed, axis=1)
+        log_softmax(
+            np.where(features.learned[name], model.get_param(name), 0) + fixed, axis=1
+        )
         for name, fixed in features.fixed._asdict().items()
     )
 

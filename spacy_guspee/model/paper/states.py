@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from ..._dp import CUT_PATHS, KEEP_LEFT, KEEP_NEITHER, RAISE_PATHS
+from ..._dp import CUT_PATHS, KEEP_NEITHER, RAISE_PATHS
 from ...events.schema import Schema
 from ...grammar import Grammar, Rule, Start
 
@@ -64,6 +64,7 @@ class States:
         self.may_hold = np.array(
             [[self._may_hold(edge, word) for word in self.words] for edge in self.edges]
         )
+        self._numbers: dict[object, int] = {EdgeState(EdgeLabel(NULL)): 0}
         self.grammar = self._grammar()
 
     def _may_govern(self, word: WordLabel, edge: EdgeLabel) -> bool:
@@ -77,43 +78,45 @@ class States:
         return edge.role == NULL or word.basic != NULL
 
     def _grammar(self) -> Grammar:
-        numbers: dict[object, int] = {EdgeState(EdgeLabel(NULL)): 0}
-
-        def number(state: object) -> int:
-            return numbers.setdefault(state, len(numbers))
-
         starts: list[list[Start]] = [[], [], [], []]
         for offset, label in enumerate(self.words):
             kind = PROTEIN_WORD if label == WordLabel(PROTEIN) else PLAIN_WORD
-            starts[kind].append(
-                Start(number(WordState(label, label.raised)), offset=offset)
-            )
+            state = self._number(WordState(label, awaits_raising=label.raised))
+            starts[kind].append(Start(state, offset=offset))
         for kind in (DEPENDENCY, ROOT_DEPENDENCY):
-            starts[kind].append(Start(number(kind)))
+            starts[kind].append(Start(self._number(kind)))
+        rules = list(self._holding_rules())
+        rules += self._governing_rules()
+        return Grammar(len(self._numbers), starts, rules)
 
-        rules = []
-        edge_states = {}
+    def _number(self, state: object) -> int:
+        return self._numbers.setdefault(state, len(self._numbers))
+
+    def _rule(self, states: tuple[object, ...], offset: int, step: int) -> Rule:
+        left, right, result = map(self._number, states)
+        return Rule(TREE_LINK, left, right, result, offset=offset, step=step)
+
+    def _holding_rules(self) -> Iterator[Rule]:
+        """A dependency takes in the word below it."""
         for offset, (e, w) in enumerate(np.argwhere(self.may_hold).tolist()):
             for child, edge in self._edges_over(self.edges[e], self.words[w]):
-                edge_states[edge] = None
-                below = number(child)
-                rules.append(
-                    Rule(TREE_LINK, number(DEPENDENCY), below, number(edge), KEEP_LEFT, offset,
-                         CUT_PATHS if edge.label.role == NULL else RAISE_PATHS)
-                )  # fmt: skip
-                if edge.label.role == NULL:
-                    root = number(ROOT_DEPENDENCY)
-                    rules.append(Rule(TREE_LINK, root, below, 0, KEEP_NEITHER, offset))
+                if edge.label.role != NULL:
+                    yield self._rule((DEPENDENCY, child, edge), offset, RAISE_PATHS)
+                    continue
+                yield self._rule((DEPENDENCY, child, edge), offset, CUT_PATHS)
+                root = self._rule((ROOT_DEPENDENCY, child, edge), offset, CUT_PATHS)
+                yield root._replace(keep=KEEP_NEITHER)
+
+    def _governing_rules(self) -> Iterator[Rule]:
+        """A word takes in a dependency below it."""
+        edge_states = [state for state in self._numbers if isinstance(state, EdgeState)]
         for offset, (w, e) in enumerate(np.argwhere(self.may_govern).tolist()):
             edges = [edge for edge in edge_states if edge.label == self.edges[e]]
+            role = self.words[w].basic, self.edges[e].role
+            step = self.steps.index(role) if role in self.steps else RAISE_PATHS
             for word, edge in product(self._word_states(self.words[w]), edges):
                 if result := self._take_in(word, edge):
-                    step = (word.label.basic, edge.label.role)
-                    rules.append(
-                        Rule(TREE_LINK, number(word), number(edge), number(result), KEEP_LEFT,
-                             offset, self.steps.index(step) if step in self.steps else RAISE_PATHS)
-                    )  # fmt: skip
-        return Grammar(len(numbers), starts, rules)
+                    yield self._rule((word, edge, result), offset, step)
 
     def _word_states(self, label: WordLabel) -> Iterator[WordState]:
         for awaits, has_theme in product(

@@ -53,7 +53,8 @@ def train(
     states = states_for(supervision.schema)
     model.attrs["schema"] = supervision.schema.to_json()
     set_vocabulary(model, trees, condensed.nodes, supervision.prototypes)
-    features, layer = model_features(model), model.layers[0]
+    features = model_features(model)
+    layer: Any = model.layers[0]
     for name, learned in features.learned.items():
         layer.set_param(name, np.zeros(learned.shape))
     evidence = None
@@ -122,7 +123,7 @@ def _weights(layer: Model[Any, Any]) -> Floats:
     return np.concatenate([layer.get_param(name).ravel() for name in Tables._fields])
 
 
-def _set_weights(layer: Model[Any, Any], weights: Floats) -> None:
+def _set_weights(layer: Any, weights: Floats) -> None:
     for name in Tables._fields:
         old = layer.get_param(name)
         layer.set_param(name, weights[: old.size].reshape(old.shape))

@@ -1,0 +1,80 @@
+"""Score dependency paths by English grammar: how like an object, how like a subject."""
+
+import numpy as np
+
+from ...arrays import Flags, Floats, look_up
+from ...hashed import hashes
+from ...syntax.paths import Paths
+from ...syntax.trees import Trees
+
+# The score of the trigger's own edge, down to a child or up to its head.
+OBJECT_BELOW = {
+    **dict.fromkeys(["dobj", "nsubjpass", "nmod:of"], 2.0),
+    "compound": 1.5,
+    **dict.fromkeys(["poss", "nmod:on"], 0.5),
+    **dict.fromkeys(["nmod:to", "nmod:between", "amod", "nummod"], 0.0),
+    **dict.fromkeys(["nmod:for", "nmod:in", "nmod:with", "nsubj", "dep"], -1.0),
+    "hyphen": -2.0,
+}
+OBJECT_ABOVE = {"amod": 1.0, "acl": 1.0, "relcl": 0.0, "compound": -1.0}
+SUBJECT_BELOW = {
+    **dict.fromkeys(["nsubj", "nmod:by", "hyphen"], 1.5),
+    **dict.fromkeys(["nmod:through", "nmod:via", "advcl:by"], 0.0),
+    **dict.fromkeys(["nmod:with", "nmod:after", "nmod:upon"], -1.0),
+    "nmod:of": -1.5,
+    "compound": -2.0,
+}
+SUBJECT_ABOVE = {
+    **dict.fromkeys(["xcomp", "acl:to", "advcl:to", "advcl:by"], 1.5),
+    **dict.fromkeys(["acl", "acl:of", "relcl"], 0.0),
+    **dict.fromkeys(["advcl", "nmod:in"], -1.0),
+}
+OTHER_EDGE = -4.0
+# The score of each edge after that.
+FURTHER_DOWN = {
+    "compound": -0.5,
+    **dict.fromkeys(["amod", "nummod", "nmod:of"], -1.0),
+    **dict.fromkeys(["dep", "nsubj", "nsubjpass"], -1.5),
+}
+OTHER_FURTHER = -3.0
+HAS_OBJECT = (
+    -3.0
+)  # for a second reading of the object, when the trigger has a plain one
+SHARED = -1.0  # for an argument of the trigger's conjunct
+
+
+def path_scores(trees: Trees, paths: Paths) -> tuple[Floats, Floats]:
+    """Score each path's target as the source's object, and as its subject."""
+    up, down = paths.source_side, paths.target_side
+    climbs = up[:, 0] >= 0
+    first_down = np.where(climbs, -1, paths.last_of(down))
+
+    def first_edge(above: dict[str, float], below: dict[str, float]) -> Floats:
+        return (
+            _by_label(trees, above, OTHER_EDGE)[up[:, 0]]
+            + _by_label(trees, below, OTHER_EDGE)[first_down]
+        )
+
+    def has_child(*labels: str) -> Flags:
+        return trees.marks(trees.heads[trees.has_label(*labels)])[paths.sources]
+
+    further = _by_label(trees, FURTHER_DOWN, OTHER_FURTHER)
+    rest = further[down].sum(axis=1) - further[first_down]
+    rest += OTHER_FURTHER * (up[:, 1:] >= 0).sum(axis=1)
+    rest += OTHER_EDGE * (paths.lengths == 0) + SHARED * paths.leaves_by_coordination
+    is_subject = (first_down >= 0) & trees.has_label("nsubj")[first_down]
+    has_object = (is_subject & has_child("dobj")) | (
+        climbs & has_child("dobj", "nmod:of", "nsubjpass")
+    )
+    return (
+        first_edge(OBJECT_ABOVE, OBJECT_BELOW) + rest + HAS_OBJECT * has_object,
+        first_edge(SUBJECT_ABOVE, SUBJECT_BELOW) + rest,
+    )
+
+
+def _by_label(trees: Trees, scores: dict[str, float], default: float) -> Floats:
+    """Return a score for each node's edge, then zero for no node."""
+    keys = hashes(scores)
+    order = np.argsort(keys)
+    values = np.append(np.fromiter(scores.values(), float)[order], default)
+    return np.append(values[look_up(keys[order], trees.label_hashes)], 0)

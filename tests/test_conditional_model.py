@@ -1,0 +1,88 @@
+"""What the default model makes of a database: triggers, coverage, other schemas."""
+
+import random
+
+import numpy as np
+import pytest
+
+from spacy_guspee.factories import conditional_model
+from spacy_guspee.model.conditional.coverage import curated_documents, place_coverage
+from spacy_guspee.model.limits import LimitWarning
+
+from .helpers import fact, parsed, supervision_of, trees_of
+
+VERBS = {"Purchase": ["buys", "acquires"], "Lawsuit": ["sues"], None: ["meets"]}
+
+
+def clause(subject, verb, object_):
+    doc = parsed(
+        f"{subject}:1:nsubj {verb}:1:ROOT {object_}:1:dobj", [subject, object_]
+    )
+    doc[1].tag_ = "VBZ"
+    return doc
+
+
+def trained(docs, facts, prototypes=None):
+    np.random.seed(0)
+    model, trees = conditional_model(), trees_of(docs)
+    list(model.attrs["train"](model, trees, supervision_of(trees, facts, prototypes)))
+    return model
+
+
+@pytest.mark.parametrize("n_names", [30, 10_000])
+def test_another_schema_is_learned_from_its_database_alone(n_names):
+    rng = random.Random(0)
+    docs, facts = [], []
+    for _ in range(150):
+        name = rng.choice(list(VERBS))
+        one, other = (f"F{number}x" for number in rng.sample(range(n_names), 2))
+        docs.append(clause(one, rng.choice(VERBS[name]), other))
+        if name:
+            facts.append(fact(name, Theme=other, Agent=one))
+    unseen = [clause("X", verb, "Y") for verb in ("acquires", "sues", "meets")]
+    found = trained(docs, facts).predict((trees_of(unseen), 0.25))
+    assert [list(map(str, events)) for events in found] == [
+        ["Purchase(Theme=Y, Agent=X)"],
+        ["Lawsuit(Theme=Y, Agent=X)"],
+        [],
+    ]
+
+
+def test_curated_documents_are_told_by_their_rare_names():
+    docs = [clause(f"A{i}x", "binds", f"B{i}x") for i in range(100)]
+    known = {f"{letter}{i}x" for letter in "ab" for i in range(10)}
+    assert np.flatnonzero(curated_documents(trees_of(docs), known)).tolist() == list(
+        range(10)
+    )
+
+
+def test_coverage_is_not_fooled_by_a_common_name():
+    names = np.append(np.arange(200), np.full(500, 200))
+    is_recorded = (names < 10) | (names == 200)
+    sparse, unseen = place_coverage(np.zeros(len(names), int), names, is_recorded, 2)
+    assert sparse < 0.3
+    assert unseen == 1
+
+
+def test_a_list_of_300_proteins_gives_300_events(nlp):
+    names = [f"P{i}x" for i in range(300)]
+    spec = "expression:0:ROOT of:2:case P0x:0:nmod " + " ".join(
+        f"{n}:2:conj" for n in names[1:]
+    )
+    assert len(nlp.get_pipe("guspee")(parsed(spec, names))._.events) == 300
+
+
+def test_coordination_that_multiplies_is_cut_off_with_a_warning():
+    causes, themes = ([f"{letter}{i}x" for i in range(60)] for letter in "CT")
+    words = [
+        f"{causes[0]}:60:nsubj",
+        *(f"{name}:0:conj" for name in causes[1:]),
+        "activates:60:ROOT",
+    ]
+    words += [f"{themes[0]}:60:dobj", *(f"{name}:61:conj" for name in themes[1:])]
+    doc = parsed(" ".join(words), causes + themes)
+    doc[60].tag_ = "VBZ"
+    model = trained([doc], [], {"Positive_regulation": ["activates"]})
+    with pytest.warns(LimitWarning, match="more than 1000 events"):
+        [events] = model.predict((trees_of([doc]), 0.25))
+    assert len(events) == 1000
