@@ -46,6 +46,19 @@ def test_a_byte_order_mark_crlf_blank_lines_and_repeats_change_nothing(read):
     )
 
 
+def test_the_letter_case_of_types_and_roles_changes_nothing(read):
+    lines = [
+        '{"Type": " binding", "THEME": ["A", "B"]}',
+        '{"type": "Sale", "Goods": "A"}',
+    ]
+    lines += ['{"type": "Sale", "Goods": "B"}', '{"type": "SALE", "goods ": "C"}']
+    expected = [
+        fact("Binding", Theme=["A", "B"]),
+        *(fact("Sale", Goods=n) for n in "ABC"),
+    ]
+    assert read("\n".join(lines)) == expected
+
+
 def test_an_open_type_has_a_reading_for_each_choice(read):
     [open_fact] = read(json.dumps({"type": [POS, NEG], "Theme": "IL-2"}))
     assert set(readings(open_fact)) == {fact(POS, Theme="il2"), fact(NEG, Theme="il2")}

@@ -9,6 +9,7 @@ from ..errors import InputError
 from ..events.structures import MAX_DEPTH
 from ..formats.files import find_files, json_lines
 from .facts import Fact, count_readings, with_inner_facts
+from .spelling import with_one_spelling
 
 EXAMPLE = '{"type": "Phosphorylation", "Theme": "STAT1"}'
 MAX_READINGS = 256
@@ -22,7 +23,7 @@ def read_database(paths: Iterable[Path]) -> list[Fact]:
         for file in find_files(path, [".jsonl"]):
             for where, value in json_lines(file, EXAMPLE):
                 facts.add(_checked_fact(where, value))
-    return sorted(facts, key=repr)
+    return sorted(with_one_spelling(facts), key=repr)
 
 
 def _checked_fact(where: str, value: Any) -> Fact:
@@ -47,12 +48,13 @@ def _fact(value: Any, depth: int) -> Fact:
         raise InputError(f"events nest more than {MAX_DEPTH} deep")
     if not isinstance(value, dict):
         raise InputError("this is not a JSON object")
-    types = _as_list(value.get("type"))
+    type_key = next((key for key in value if key.strip().lower() == "type"), None)
+    types = _as_list(value.get(type_key))
     if not types or not all(map(_is_name, types)):
         raise InputError('"type" must be an event type, or a list of them')
     arguments: list[tuple[str, str | Fact]] = []
     for role, fillers in value.items():
-        if role == "type":
+        if role == type_key:
             continue
         for filler in _as_list(fillers):
             if isinstance(filler, dict):

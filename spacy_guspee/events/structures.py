@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
+from unicodedata import normalize
 
 from spacy.tokens import Doc, Span
 
@@ -52,7 +53,7 @@ class Event:
 @lru_cache(maxsize=1 << 16)
 def name_key(name: str) -> str:
     """Fold case, spaces and hyphens, so that "IL-2" in a text is "il2" in a database."""
-    return re.sub(r"[\s\-‐‑–_]+", "", name.casefold())
+    return re.sub(r"[\s\-‐‑–_]+", "", normalize("NFKC", name).casefold())
 
 
 def anchor(value: Mention | Event) -> Mention:

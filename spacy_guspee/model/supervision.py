@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from ..database.facts import Fact, fact_of, names_in, with_inner_facts
 from ..database.prototypes import Prototypes
+from ..database.spelling import speller
 from ..errors import InputError
 from ..events.schema import Schema, genia_types, read_types
 from ..events.structures import Event, Mention, name_key
@@ -51,6 +52,10 @@ def gather_supervision(
         signs,
     )
     known_types = genia_types(signs) | types
+    spell = speller(known_types)
+    listed, prototypes = prototypes, defaultdict(list)
+    for name, words in listed.items():
+        prototypes[spell(name)] += words
     for name in prototypes:
         if name not in known_types:
             raise InputError(

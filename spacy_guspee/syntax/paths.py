@@ -8,7 +8,7 @@ from ..arrays import Flags, Ints, ranges
 from .trees import Trees
 
 MAX_CLIMB = 6  # edges on either side of a path's top, coordination included
-MAX_GAP = 100  # words between two nodes, or between the lists that they belong to
+MAX_GAP = 100  # words between two nodes
 
 
 class Paths(NamedTuple):
@@ -52,14 +52,27 @@ class Paths(NamedTuple):
 
 
 def nearby_pairs(trees: Trees, sources: Ints, targets: Ints) -> tuple[Ints, Ints]:
-    """Return index pairs into `sources` and `targets`, for nodes of one sentence."""
-    places = trees.first_conjuncts + MAX_GAP * trees.sentences
-    order = np.argsort(places[targets], kind="stable")
-    keys = places[targets][order]
-    starts = keys.searchsorted(places[sources] - MAX_GAP)
-    owners, found = ranges(
-        starts, keys.searchsorted(places[sources] + MAX_GAP, "right") - starts
+    """Return index pairs into `sources` and `targets`, for nodes of one sentence.
+
+    An item of a long list is also near whatever the list's first item is near.
+    """
+    places = np.arange(len(trees)) + MAX_GAP * trees.sentences
+    ours, theirs = _within_gap(places[sources], places[targets])
+    by_list = _within_gap(places[sources], places[trees.first_conjuncts[targets]])
+    is_far = np.abs(sources[by_list[0]] - targets[by_list[1]]) > MAX_GAP
+    ours, theirs = (
+        np.append(ours, by_list[0][is_far]),
+        np.append(theirs, by_list[1][is_far]),
     )
+    order = np.argsort(ours, kind="stable")
+    return ours[order], theirs[order]
+
+
+def _within_gap(ours: Ints, theirs: Ints) -> tuple[Ints, Ints]:
+    order = np.argsort(theirs, kind="stable")
+    starts = theirs[order].searchsorted(ours - MAX_GAP)
+    ends = theirs[order].searchsorted(ours + MAX_GAP, "right")
+    owners, found = ranges(starts, ends - starts)
     return owners, order[found]
 
 

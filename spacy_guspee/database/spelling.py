@@ -1,0 +1,35 @@
+"""Treat "binding" and "Binding" as one event type, and likewise roles."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable
+
+from ..events.schema import genia_types
+from ..events.structures import name_key
+from .facts import Fact, with_inner_facts
+
+
+def speller(preferred: Iterable[str]) -> Callable[[str], str]:
+    """Return a function from a word to the first preferred spelling of it, if any."""
+    spellings = {name_key(word): word for word in reversed(list(preferred))}
+    return lambda word: spellings.get(name_key(word), word)
+
+
+def with_one_spelling(facts: Collection[Fact]) -> set[Fact]:
+    """Use GENIA's spelling where it has one, and else the commonest."""
+    counts = Counter(
+        word.strip()
+        for fact in with_inner_facts(facts)
+        for word in (*fact.types, *(role for role, _ in fact.arguments))
+    )
+    commonest = sorted(counts, key=lambda word: (-counts[word], word))
+    spell = speller([*genia_types({}), "Theme", "Cause", *commonest])
+
+    def respelled(fact: Fact) -> Fact:
+        arguments = (
+            (spell(role), respelled(value) if isinstance(value, Fact) else value)
+            for role, value in fact.arguments
+        )
+        types = sorted(set(map(spell, fact.types)))
+        return Fact(tuple(types), tuple(sorted(arguments, key=repr)))
+
+    return set(map(respelled, facts))
