@@ -86,15 +86,3 @@ def test_coordination_that_multiplies_is_cut_off_with_a_warning():
     with pytest.warns(LimitWarning, match="more than 1000 events"):
         [events] = model.predict((trees_of([doc]), 0.25))
     assert len(events) == 1000
-
-
-def test_the_last_of_many_coordinated_clauses_keeps_its_arguments():
-    names = [f"P{i}x" for i in range(200)]
-    clauses = (f"activates:0:conj {name}:{2 * i}:dobj" for i, name in enumerate(names))
-    doc = parsed(" ".join(clauses), names)
-    for verb in list(doc)[::2]:
-        verb.tag_ = "VBZ"
-    model = trained([doc], [], {"Positive_regulation": ["activates"]})
-    [events] = model.predict((trees_of([doc]), 0.5))
-    last = [event for event in events if event.trigger.start_char == doc[-2].idx]
-    assert "Positive_regulation(Theme=P199x)" in map(str, last)

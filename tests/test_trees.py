@@ -5,7 +5,7 @@ import pytest
 from spacy.tokens import Doc
 
 from spacy_guspee import InputError, set_mentions
-from spacy_guspee.syntax.paths import find_paths
+from spacy_guspee.syntax.paths import find_paths, nearby_pairs
 
 from .helpers import VOCAB, parsed, random_sentence, trees_of
 
@@ -150,3 +150,13 @@ def test_paths_agree_with_walking_the_tree(seed):
     ]
     for pair, up, down in zip(near, paths.source_side, paths.target_side, strict=True):
         assert (up[up >= 0].tolist(), down[down >= 0].tolist()) == expected[pair]
+
+
+def test_in_a_long_list_words_pair_with_their_neighbours_and_the_list_s_head():
+    clauses = (f"binds:0:conj P{i}x:{2 * i}:dobj" for i in range(200))
+    trees = trees_of([parsed(" ".join(clauses), ["P0x"])])
+    nodes = np.arange(len(trees))
+    pairs = list(zip(*nearby_pairs(trees, nodes, nodes), strict=True))
+    assert len(pairs) == len(set(pairs))
+    assert {(398, 399), (0, 398)} <= set(pairs)
+    assert not {(398, 1), (0, 399)} & set(pairs)
