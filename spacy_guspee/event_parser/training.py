@@ -20,6 +20,7 @@ from .guide import Marginals
 from .linear import Choices
 from .parsing import converter_for, settings_of
 from .reranker import Describer
+from .settings import Settings
 from .teacher import fitted_guide, with_taught_events
 
 FOLDS = 5
@@ -46,7 +47,7 @@ class Training:
         self, model: Model[Any, Any], trees: Trees, supervision: Supervision
     ) -> None:
         model.attrs["schema"] = supervision.schema.to_json()
-        self.model, self.settings = model, settings_of(model)
+        self.model = model
         self.converter, self.words = converter_for(model, trees), Words(trees)
         self.gold = GoldGraph(self.converter, supervision.annotations)
         self.gold_anchors = gold_anchors(self.gold)
@@ -58,6 +59,10 @@ class Training:
         )
         if self.settings.guided:
             fitted_guide(trees, supervision, model.get_ref("guide"))
+
+    @property
+    def settings(self) -> Settings:
+        return settings_of(self.model)
 
     def _held_out_guides(
         self, trees: Trees, supervision: Supervision

@@ -1,0 +1,249 @@
+"""Measure the event parser. Name sections to run only those; the default is all."""
+
+import io
+import json
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import redirect_stderr
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from time import perf_counter, process_time
+from typing import Any
+
+import numpy as np
+import spacy
+from spacy.language import Language
+from spacy.tokens import Doc
+from thinc.api import Model
+
+import spacy_guspee
+from spacy_guspee.arrays import Floats
+from spacy_guspee.cli.parse import write_parses
+from spacy_guspee.corpora.sources import corpus_folder
+from spacy_guspee.event_parser.anchors import gold_anchors
+from spacy_guspee.event_parser.conversion import GoldGraph
+from spacy_guspee.event_parser.parsing import (
+    Parse,
+    converter_for,
+    likely_events,
+    settings_of,
+)
+from spacy_guspee.event_parser.training import Training, gains
+from spacy_guspee.events.anchors import DocText
+from spacy_guspee.events.document import Document
+from spacy_guspee.events.mentions import PROTEIN_LABELS, read_mentions
+from spacy_guspee.events.schema import GENIA_SIGNS
+from spacy_guspee.events.scoring import TOTAL, Counts, score_events
+from spacy_guspee.events.structures import Event, in_text_order
+from spacy_guspee.formats.documents import read_annotated
+from spacy_guspee.model.supervision import gather_supervision
+from spacy_guspee.pipeline.docs import BATCH_SIZE, process
+from spacy_guspee.pipeline.training import train_extractor
+from spacy_guspee.syntax.trees import Trees, build_trees
+
+from .experiment import ANNOTATED, DATABASE, TEXT, gold, parsed, percent, print_table
+
+PRESETS = {"guspee": "default", "event_parser": "event_parser"}
+POOLED = ["1P", "2P", "2N"]
+HELD_OUT_EVERY = 4  # train abstracts, for comparing settings
+
+
+def trees_of(docs: Sequence[Doc]) -> Trees:
+    sources = list(map(DocText, docs))
+    return build_trees(sources, list(map(read_mentions, sources)))
+
+
+def counts(documents: Sequence[Document], found: Iterable[list[Event]]) -> Counts:
+    return score_events(zip(documents, map(in_text_order, found), strict=True))[TOTAL]
+
+
+def figures(total: Counts) -> list[str]:
+    return percent(total.recall, total.precision, total.f1)
+
+
+class Trial:
+    """Train the stages by hand, to retrain the later ones under other settings."""
+
+    def __init__(
+        self, docs: Sequence[Doc], documents: Sequence[Document], **settings: Any
+    ) -> None:
+        np.random.seed(0)
+        config = {"model": settings}
+        pipe: Any = spacy.blank("en").add_pipe("event_parser", config=config)
+        self.model: Model[Any, Any] = pipe.model
+        self.threshold, self.defaults = pipe.threshold, settings_of(self.model)
+        trees = trees_of(docs)
+        supervision = gather_supervision(
+            trees.mentions,
+            (),
+            {},
+            [document.events for document in documents],
+            signs=GENIA_SIGNS,
+            known_labels=PROTEIN_LABELS,
+        )
+        self.training = Training(self.model, trees, supervision)
+        self.anchors = self.training.fit_anchors()
+
+    def fit(self, given_anchors: bool = False, **changes: Any) -> None:
+        self.model.attrs["settings"] = json.dumps(self.defaults._asdict() | changes)
+        self.training.fit_parser(
+            self.training.gold_anchors if given_anchors else self.anchors
+        )
+
+
+class Reading:
+    """A trial's lists for some documents, and ways to choose from them."""
+
+    def __init__(
+        self,
+        trial: Trial,
+        docs: Sequence[Doc],
+        documents: Sequence[Document],
+        given_anchors: bool = False,
+    ) -> None:
+        trees, self.documents = trees_of(docs), documents
+        self.threshold = trial.threshold
+        self.converter = converter_for(trial.model, trees)
+        self.gold = GoldGraph(self.converter, [d.events for d in documents])
+        anchors = gold_anchors(self.gold) if given_anchors else None
+        self.parse = Parse(trial.model, trees, anchors)
+        self.lists = self.parse.lists
+
+    def marginal(self) -> Counts:
+        found = likely_events(self.lists, self.parse.probabilities, self.threshold)
+        return counts(self.documents, found)
+
+    def best(self, scores: Floats) -> Counts:
+        is_best = (self.lists.ranks(scores) == 0).astype(float)
+        return counts(self.documents, likely_events(self.lists, is_best, 0))
+
+    def oracles(self) -> list[str]:
+        values, ranks = (
+            gains(self.lists, self.gold),
+            self.lists.ranks(self.lists.scores),
+        )
+        limited = (np.where(ranks < n, values, -np.inf) for n in (1, 2, 10, np.inf))
+        return percent(*(self.best(scores).f1 for scores in limited))
+
+    def converted(self) -> Counts:
+        frames = dict.fromkeys(self.converter.frames(sorted(self.gold.arcs)), 1.0)
+        return counts(self.documents, self.converter.events(frames, self.gold.types, 1))
+
+
+def slides() -> None:
+    """The slides' two tables, on devel."""
+    trial, rows, oracles = Trial(parsed("annotated"), gold("annotated")), [], []
+    default = list(trial.defaults.decoders)
+    for name, given in (("gold", True), ("predicted", False)):
+        for decoders in (default, ["2P"], POOLED):
+            trial.fit(given, decoders=decoders)
+            reading = Reading(trial, parsed("devel"), gold("devel"), given)
+            oracles.append([name, ", ".join(decoders), *reading.oracles()])
+            if decoders is default:
+                ways = {
+                    "the parser's best graph": reading.best(reading.lists.scores),
+                    "the reranker's best graph": reading.best(
+                        reading.parse.probabilities
+                    ),
+                    "the reranker's marginals": reading.marginal(),
+                }
+                rows += [[name, way, *figures(total)] for way, total in ways.items()]
+    rows.insert(0, ["gold", "the gold graph", *figures(reading.converted())])
+    print_table(["Anchors", "Events from", "Recall", "Precision", "F1"], rows)
+    print_table(["Anchors", "Decoders", "1", "2", "10", "All"], oracles)
+    is_found = np.isin(
+        list(reading.gold.types), reading.lists.forest.arcs.anchors.vertices
+    )
+    print(f"Anchor recall: {percent(is_found.mean())[0]}\n")
+
+
+def settings() -> None:
+    """Each setting, on held-out train abstracts."""
+    pairs = list(enumerate(zip(parsed("annotated"), gold("annotated"), strict=True), 1))
+    seen, held = (
+        list(
+            zip(
+                *(p for i, p in pairs if (i % HELD_OUT_EVERY == 0) == side), strict=True
+            )
+        )
+        for side in (False, True)
+    )
+    trial, rows = Trial(*seen), []
+    changes: list[dict[str, Any]] = [
+        {},
+        {"shared_arguments": not trial.defaults.shared_arguments},
+        {"cross_sentence": not trial.defaults.cross_sentence},
+        *({"decoders": names} for names in (["1P"], ["2P"], ["1N"], POOLED)),
+        {"guided": False},
+    ]
+    for change in changes:
+        if "guided" in change:
+            trial = Trial(*seen, **change)
+        trial.fit(**change)
+        rows.append([change or "defaults", *figures(Reading(trial, *held).marginal())])
+    print_table(["Setting", "Recall", "Precision", "F1"], rows)
+
+
+def compare(
+    title: str, docs: Sequence[Doc], documents: Sequence[Document], **inputs: Any
+) -> dict[str, Language]:
+    """Train both extractors as `guspee train` does, and score them."""
+    rows, trained = [], {}
+    for name, preset in PRESETS.items():
+        start = perf_counter()
+        with redirect_stderr(io.StringIO()):
+            nlp = trained[name] = train_extractor(preset, **inputs)
+        seconds = perf_counter() - start
+        found = (doc._.events for doc in nlp.pipe(doc.copy() for doc in docs))
+        rows.append([name, *figures(counts(documents, found)), f"{seconds:.0f}"])
+    print_table([title, "Recall", "Precision", "F1", "Training, s"], rows)
+    return trained
+
+
+def annotations() -> None:
+    trained = compare(
+        "Annotations", parsed("devel"), gold("devel"), annotated=[ANNOTATED]
+    )
+    web = spacy.load("en_core_web_sm", exclude=["ner"])
+    yardstick = _seconds(web, [document.text for document in gold("devel")])
+    rows = []
+    for name, nlp in trained.items():
+        copies = ([doc.copy() for doc in parsed("devel")] for _ in range(3))
+        seconds = np.median([_seconds(nlp, docs) for docs in copies])
+        rows.append([name, f"{yardstick / seconds:.1f}"])
+    print_table(["The component alone", "Yardsticks"], rows)
+
+
+def _seconds(nlp: Language, inputs: Sequence[str | Doc]) -> float:
+    start = process_time()
+    list(nlp.pipe(inputs, batch_size=BATCH_SIZE))
+    return process_time() - start
+
+
+def database() -> None:
+    inputs = {"text": [TEXT], "database": [DATABASE]}
+    compare("Database only", parsed("devel"), gold("devel"), **inputs)
+
+
+def pathways() -> None:
+    folder = corpus_folder("bionlp-st-2013-pc") / "original-data"
+    parser = spacy_guspee.load(exclude=["guspee"])
+    documents = list(read_annotated([folder / "devel"]))
+    docs = [doc for doc, _ in process(parser, documents)]
+    with TemporaryDirectory() as scratch:
+        train = Path(scratch, "train.spacy")
+        with redirect_stderr(io.StringIO()):
+            write_parses(parser, read_annotated([folder / "train"]), train)
+        compare("Pathway Curation", docs, documents, annotated=[train])
+
+
+SECTIONS: dict[str, Callable[[], None]] = {
+    section.__name__: section
+    for section in (annotations, slides, settings, database, pathways)
+}
+
+if __name__ == "__main__":
+    if unknown := set(sys.argv[1:]) - set(SECTIONS):
+        sys.exit(f"No section is named {min(unknown)}. Use {', '.join(SECTIONS)}.")
+    for name in sys.argv[1:] or SECTIONS:
+        SECTIONS[name]()
