@@ -22,6 +22,7 @@ from spacy_guspee.cli.parse import write_parses
 from spacy_guspee.corpora.sources import corpus_folder
 from spacy_guspee.event_parser.anchors import gold_anchors
 from spacy_guspee.event_parser.conversion import GoldGraph
+from spacy_guspee.event_parser.linear import softmax
 from spacy_guspee.event_parser.parsing import (
     Parse,
     converter_for,
@@ -109,8 +110,10 @@ class Reading:
         self.parse = Parse(trial.model, trees, anchors)
         self.lists = self.parse.lists
 
-    def marginal(self) -> Counts:
-        found = likely_events(self.lists, self.parse.probabilities, self.threshold)
+    def marginal(self, reranked: bool = True) -> Counts:
+        unranked = softmax(self.lists.scores, self.lists.components, -np.inf)
+        probabilities = self.parse.probabilities if reranked else unranked
+        found = likely_events(self.lists, probabilities, self.threshold)
         return counts(self.documents, found)
 
     def best(self, scores: Floats) -> Counts:
@@ -145,6 +148,7 @@ def slides() -> None:
                     "the reranker's best graph": reading.best(
                         reading.parse.probabilities
                     ),
+                    "the parser's marginals": reading.marginal(reranked=False),
                     "the reranker's marginals": reading.marginal(),
                 }
                 rows += [[name, way, *figures(total)] for way, total in ways.items()]

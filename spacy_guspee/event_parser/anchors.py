@@ -12,9 +12,8 @@ from .guide import Marginals
 from .linear import Choices, binned, log_odds, softmax, valued
 
 BITS = 18
-MIN_ANCHOR_PROBABILITY = (
-    0.03  # low, since the parser can drop an anchor but not add one
-)
+# Low, since the parser can drop an anchor but not add one.
+MIN_ANCHOR_PROBABILITY = 0.01
 
 
 class Anchors(NamedTuple):
@@ -88,7 +87,8 @@ class AnchorOptions:
 
     def likely(self, scores: Floats) -> Anchors:
         probabilities = softmax(scores, self.groups, 0)
-        totals = np.bincount(self.groups, probabilities, len(self.vertices))
+        totals = np.zeros(len(self.vertices))
+        np.add.at(totals, self.groups, probabilities)
         kept = np.flatnonzero(totals >= MIN_ANCHOR_PROBABILITY)
         best = np.lexsort((-probabilities, self.groups))[self.groups.searchsorted(kept)]
         shares = probabilities[best] / totals[kept]
@@ -99,7 +99,7 @@ def _add_entity_features(bag: Bag, words: Words, nodes: Ints) -> None:
     """A word is seldom an anchor unless an entity lies below it, or nearby."""
     trees = words.trees
     below = np.full(len(trees) + 1, 4)
-    reached = np.flatnonzero(trees.mention_at >= 0)
+    reached: Ints = np.flatnonzero(trees.mention_at >= 0)
     for steps in range(1, 4):
         reached = trees.heads[reached]
         reached = reached[reached >= 0]

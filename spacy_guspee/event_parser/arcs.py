@@ -20,7 +20,7 @@ OTHER_SENTENCE = 1 << 8  # a code for `Paths.coordination` that no path has
 
 
 class Arcs(Candidates):
-    """Anchors and their pairs, laid out as the conditional model's features read them."""
+    """Anchors and their pairs, in the form that `pair_features` reads."""
 
     def __init__(
         self, converter: Converter, anchors: Anchors, cross_sentence: bool

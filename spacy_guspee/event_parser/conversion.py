@@ -8,7 +8,7 @@ an anchor has one event for each way to pick a filler for each of its filled pla
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from itertools import islice, product
-from typing import Any, TypeVar
+from typing import Any
 
 from ..events.structures import MAX_DEPTH, Event, Mention, anchor
 from ..model.conditional.annotations import Annotations, NodeFinder, located_events
@@ -21,11 +21,11 @@ Arc = tuple[int, int, int]  # head vertex, place, dependent vertex
 # A vertex and its sorted (role, core) pairs. A core is a frame with only its first
 # role, which is all that the scorer reads of a nested event. An entity has no pairs.
 Frame = tuple[int, tuple[tuple[str, Any], ...]]
-Number = TypeVar("Number", bound=Any)
+Number = Any  # an int, or an array of them
 
 
 class Converter:
-    """A vertex numbers a tree node with a family of types. Vertices sort in text order."""
+    """A vertex numbers a tree node with a family of types, in text order."""
 
     def __init__(self, trees: Trees, families: Families) -> None:
         self.trees, self.families = trees, families
@@ -33,7 +33,7 @@ class Converter:
         self._roles = [role for _, role, _ in families.places]
         self._required: list[int] = families.is_required.nonzero()[0].tolist()
 
-    def vertex(self, node: Number, family: Any) -> Number:
+    def vertex(self, node: Number, family: Number) -> Number:
         return node * self.stride + family + 1
 
     def node(self, vertex: Number) -> Number:
@@ -61,7 +61,8 @@ class Converter:
         def visit(vertex: int, depth: int) -> None:
             cores[vertex], options, height = [], {}, 0
             for place, dependents in fillers[vertex].items():
-                role, values = self._roles[place], []
+                role = self._roles[place]
+                values: list[tuple[str, Frame]] = []
                 for dependent in dependents:
                     if dependent % self.stride == 0:
                         values.append((role, (dependent, ())))

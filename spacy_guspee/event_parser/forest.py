@@ -1,4 +1,4 @@
-"""The likely arcs, cut into connected components, and each component's k best graphs."""
+"""The likely arcs, cut into connected components, and the k best graphs of each."""
 
 from functools import cached_property
 
@@ -86,10 +86,8 @@ class Forest:
             brings = (words[arc] != words[other]) & (
                 self.scores[other] > np.maximum(self.scores[arc], SHARED_SCORE)
             )
-            first, second = (
-                np.append(first, arc[brings]),
-                np.append(second, other[brings]),
-            )
+            first = np.append(first, arc[brings])
+            second = np.append(second, other[brings])
         return incidence(first, second, len(self), len(self))
 
     def decode(self, settings: Settings, sibling_scores: Floats) -> "Lists":
@@ -208,7 +206,7 @@ class Lists:
 def vertex_slots(
     forest: Forest, components: Ints, owners: Ints, arcs: Ints
 ) -> tuple[Ints, Ints, int]:
-    """Number the vertices of all graphs. Return each arc's ends, and how many there are."""
+    """Number the vertices of all graphs. Return each arc's ends, and the count."""
     sizes = forest.n_nodes[components]
     firsts = (sizes.cumsum() - sizes)[owners]
     ends = firsts + forest.local_heads[arcs], firsts + forest.local_dependents[arcs]

@@ -24,7 +24,7 @@ class Marginals:
     def __init__(
         self, converter: Converter, readings: Iterable[tuple[Model[Any, Any], Ints]]
     ) -> None:
-        parts = [(np.zeros(0, np.uint64), np.zeros(0))]
+        parts: list[tuple[Ints, Floats]] = [(np.zeros(0, np.uint64), np.zeros(0))]
         for guide, sentences in readings:
             for start in range(0, len(sentences), BATCH_SENTENCES):
                 batch = sentences[start : start + BATCH_SENTENCES]

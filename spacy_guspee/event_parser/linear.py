@@ -112,7 +112,7 @@ class Choices:
     def cross_validate(
         self, is_right: Flags, folds: Ints, l2: float
     ) -> tuple[Floats, Floats]:
-        """Return the weights from all folds, and each option's score from the others."""
+        """Return the weights from all folds, and each fold's scores from the rest."""
         scores = np.zeros(len(folds))
         for fold in np.unique(folds):
             held = folds == fold

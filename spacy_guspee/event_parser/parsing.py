@@ -64,7 +64,7 @@ class Parse:
 def likely_events(
     lists: Lists, probabilities: Floats, threshold: float
 ) -> list[list[Event]]:
-    """Score an event by the probability of the graphs that hold it, and of its types."""
+    """Score an event by the probability of the graphs with it, and of its types."""
     arcs = lists.forest.arcs
     vertices = arcs.anchors.vertices.tolist()
     types = dict(zip(vertices, arcs.anchors.types.tolist(), strict=True))

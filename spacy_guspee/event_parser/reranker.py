@@ -23,10 +23,8 @@ class Describer:
     def __init__(self, forest: Forest, words: Words) -> None:
         arcs, rows = forest.arcs, forest.rows
         self.forest, self.words = forest, words
-        self.head, self.dependent = (
-            arcs.words[arcs.source[rows]],
-            arcs.target_node[rows],
-        )
+        self.head = arcs.words[arcs.source[rows]]
+        self.dependent = arcs.target_node[rows]
         self.place, self.is_event = forest.places, arcs.inner[rows] >= 0
         self.role = joined_keys("role", len(rows), self.place, self.is_event)
         self.stem = words.stem[self.head]
@@ -69,7 +67,7 @@ class Describer:
         return _matrix(bag, len(a))
 
     def choices(self, lists: Lists) -> Choices:
-        """Each component chooses one graph. The parser's score is the starting point."""
+        """Each component chooses one graph, starting from the parser's score."""
         has_arc = lists.has_arc.tocsc()
 
         def has_both(first: Ints, second: Ints) -> csr_matrix:

@@ -14,8 +14,8 @@ from ..syntax.trees import Trees
 from .guide import BATCH_SENTENCES
 
 GUIDE_PASSES = 8
-KNOWN_THRESHOLD = 0.15  # for an event that the database holds
-UNKNOWN_THRESHOLD = 0.5
+KNOWN_THRESHOLD = 0.25  # for an event that the database holds
+UNKNOWN_THRESHOLD = 0.8
 
 
 def fitted_guide(

@@ -124,7 +124,7 @@ class Training:
         return float(-np.log(right).sum())
 
     def _fit_siblings(self, describer: Describer, is_gold: Flags) -> Floats:
-        """Among the first-order parser's graphs, prefer those with fewest wrong arcs."""
+        """Among the first-order graphs, prefer those with the fewest wrong arcs."""
         forest, features = describer.forest, describer.sibling_features()
         first_order = self.settings._replace(decoders=["1N"])
         lists = forest.decode(first_order, np.zeros(features.shape[0]))
