@@ -37,7 +37,8 @@ assets:
 
 workflows:
   train: [corpus, parse, database, fit, evaluate]
-  bundle: [corpus, syntax, proteins, parse-annotated, events]
+  bundle: [corpus, syntax, proteins, parse-annotated, events, fit-event-parser, bundle-event-parser]
+  train-event-parser: [corpus, parse-annotated, fit-event-parser, evaluate-event-parser]
   experiments: [corpus, parse, parse-annotated, database, accuracy, paper, ablation, curves]
 
 commands:
@@ -126,6 +127,38 @@ commands:
       - "python -m spacy_guspee.corpora.assemble --events training/events"
     deps: ["${vars.corpus}/annotated.spacy", "${vars.configs}/default.cfg"]
     outputs: ["training/events"]
+
+  - name: fit-event-parser
+    help: "Train the event parser from the train annotations"
+    script:
+      - >-
+        python -m spacy_guspee train -o training/event_parser --overwrite --preset event_parser
+        --annotated ${vars.corpus}/annotated.spacy --seed ${vars.seed}
+    deps: ["${vars.corpus}/annotated.spacy", "${vars.configs}/event_parser.cfg"]
+    outputs: ["training/event_parser"]
+
+  - name: evaluate-event-parser
+    help: "Score the trained event parser on devel, proteins given"
+    script:
+      - >-
+        python -m spacy_guspee extract ${vars.genia}/devel --model training/event_parser
+        --format standoff -o training/event_parser_devel --overwrite
+      - "python -m spacy_guspee evaluate ${vars.genia}/devel training/event_parser_devel -o metrics/event_parser.json"
+    deps: ["training/event_parser", "${vars.genia}/devel"]
+    outputs: ["metrics/event_parser.json"]
+    no_skip: true
+
+  - name: bundle-event-parser
+    help: "Make the trained event parser the bundled one"
+    script: ["python -m spacy_guspee.corpora.assemble --event-parser training/event_parser"]
+    deps: ["training/event_parser"]
+    no_skip: true
+
+  - name: event-parser-figures
+    help: "Measure the event parser: accuracy, oracles, options, speed and a second schema"
+    script: ["python -m benchmarks.event_parser"]
+    deps: ["${vars.corpus}/annotated.spacy", "${vars.corpus}/devel.spacy", "${vars.corpus}/database.jsonl"]
+    no_skip: true
 
   - name: accuracy
     help: "Score each kind of supervision, the ceiling, Table 4 and the calibration"

@@ -3,7 +3,7 @@
 Every `spacy.blank` imports this module, so the heavy imports wait inside the functions.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -55,6 +55,38 @@ def make_guspee(
 
 
 @Language.factory(
+    "event_parser",
+    requires=["token.tag", "token.dep", "token.head"],
+    assigns=["doc._.events"],
+    default_config={
+        "model": {"@architectures": "guspee.EventParserModel.v1"},
+        "threshold": 0.25,
+        "labels": list(PROTEIN_LABELS),
+        "spans_key": None,
+    },
+    default_score_weights={
+        "events_f": 1.0,
+        "events_p": 0.0,
+        "events_r": 0.0,
+        "events_per_type": None,
+    },
+)
+def make_event_parser(
+    nlp: Language,
+    name: str,
+    model: Model,
+    threshold: float,
+    labels: list[str],
+    spans_key: str | None,
+) -> Any:
+    from .event_parser.component import EventParser
+
+    return EventParser(
+        nlp, model, name, threshold=threshold, labels=labels, spans_key=spans_key
+    )
+
+
+@Language.factory(
     "guspee_proteins",
     assigns=["token._.guspee_mentions"],
     default_config={"model": {"@architectures": "guspee.ProteinModel.v1"}},
@@ -96,6 +128,23 @@ def paper_model(
     )
     return build_paper_model(
         fixed, passes=passes, kappa=kappa, l2=l2, max_proteins=max_proteins
+    )
+
+
+@registry.architectures("guspee.EventParserModel.v1")
+def event_parser_model(
+    decoders: Sequence[str] = ("2N",),
+    k: int = 50,
+    shared_arguments: bool = True,
+    cross_sentence: bool = False,
+    guided: bool = True,
+) -> Model:
+    """The reranking parser. These settings take effect when it is trained."""
+    from .event_parser.model import build_event_parser
+    from .event_parser.settings import Settings
+
+    return build_event_parser(
+        Settings(decoders, k, shared_arguments, cross_sentence, guided)
     )
 
 

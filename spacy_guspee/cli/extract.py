@@ -4,8 +4,9 @@ import sys
 from collections.abc import Iterable
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
+from spacy.language import Language
 from spacy.tokens import Doc
 from typer import Argument, Option
 
@@ -34,6 +35,7 @@ class Format(StrEnum):
 
 class Extractor(StrEnum):
     guspee = "guspee"
+    event_parser = "event_parser"
 
 
 def extract(
@@ -51,8 +53,9 @@ def extract(
     ] = None,
     model: ModelOption = None,
     extractor: Annotated[
-        Extractor, Option(help="The component to use.")
-    ] = Extractor.guspee,
+        Extractor | None,
+        Option(help="The component to use. Default: the model's own, or else guspee."),
+    ] = None,
     format: Annotated[Format, Option(help="The output format.")] = Format.jsonl,
     threshold: Annotated[
         float | None,
@@ -68,7 +71,7 @@ def extract(
         refuse_existing(output, overwrite)
     documents = read_documents(inputs)
     nlp = load_pipeline(model, disable=["lemmatizer"])
-    pipe = extractor_of(nlp, extractor.value)
+    pipe = keep_one_extractor(nlp, extractor)
     if threshold is not None:
         pipe.threshold = threshold
     results = progress(process(nlp, documents, n_process), "Extracting")
@@ -80,6 +83,15 @@ def extract(
     else:
         with replacing(output) as path, path.open("w", encoding="utf8") as file:
             file.writelines(lines)
+
+
+def keep_one_extractor(nlp: Language, chosen: Extractor | None) -> Any:
+    present = [name for name in Extractor if name in nlp.pipe_names]
+    chosen = chosen or (present[0] if present else Extractor.guspee)
+    for name in present:
+        if name is not chosen:
+            nlp.remove_pipe(name.value)
+    return extractor_of(nlp, chosen.value)
 
 
 def write_standoff(

@@ -11,6 +11,7 @@ from typer import Argument, Option
 from ..events.document import Document
 from ..formats.documents import read_annotated, read_documents
 from ..pipeline.docs import process
+from ..pipeline.training import EXTRACTORS
 from .common import (
     ModelOption,
     OverwriteOption,
@@ -35,7 +36,7 @@ def parse(
     """Parse text once, for `guspee train` or `spacy train` to read many times."""
     refuse_existing(output, overwrite)
     documents = read_annotated(inputs) if annotated else read_documents(inputs)
-    write_parses(load_pipeline(model, exclude=["guspee"]), documents, output, n_process)
+    write_parses(load_pipeline(model, exclude=EXTRACTORS), documents, output, n_process)
 
 
 def write_parses(

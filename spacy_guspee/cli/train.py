@@ -11,7 +11,7 @@ from ..database.jsonl import read_database
 from ..database.prototypes import read_prototypes
 from ..errors import InputError
 from ..formats.documents import read_annotated, read_documents
-from ..pipeline.training import copy_pipe, train_extractor
+from ..pipeline.training import EXTRACTORS, copy_pipe, train_extractor
 from .common import (
     ModelOption,
     OverwriteOption,
@@ -25,6 +25,7 @@ from .parse import write_parses
 class Preset(StrEnum):
     default = "default"
     paper = "paper"
+    event_parser = "event_parser"
 
 
 def train(
@@ -68,7 +69,7 @@ def train(
     read_database(database or ())
     if prototypes:
         read_prototypes(prototypes)
-    nlp = load_pipeline(model, exclude=["guspee"])
+    nlp = load_pipeline(model, exclude=EXTRACTORS)
     with TemporaryDirectory() as scratch:
         parsed = {}
         for name, paths, read in (
@@ -88,8 +89,8 @@ def train(
             seed,
         )
     # A fresh copy, so that no word of the training text is saved in its vocab.
-    nlp = load_pipeline(model, exclude=["guspee"])
-    copy_pipe("guspee", trained, nlp)
+    nlp = load_pipeline(model, exclude=EXTRACTORS)
+    copy_pipe(trained.pipe_names[0], trained, nlp)
     output.mkdir(parents=True, exist_ok=True)
     nlp.to_disk(output)
     print(f"Saved the pipeline to {output}")

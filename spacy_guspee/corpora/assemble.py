@@ -17,6 +17,7 @@ def main(
     syntax: Annotated[Path, typer.Option()] = BUNDLED,
     proteins: Annotated[Path, typer.Option()] = BUNDLED,
     events: Annotated[Path, typer.Option()] = BUNDLED,
+    event_parser: Annotated[Path | None, typer.Option()] = None,
 ) -> None:
     """Replace parts of the bundled pipeline with those of the given pipelines."""
     tokenizer = {"@tokenizers": "guspee.Tokenizer.v1"}
@@ -30,6 +31,10 @@ def main(
     nlp.add_pipe("guspee", source=spacy.load(events))
     nlp.to_disk(BUNDLED)
     srsly.write_json(BUNDLED / "vocab" / "strings.json", needed_strings(nlp))
+    if event_parser:
+        # Beside the pipeline and not in it, so that `load()` runs one extractor.
+        pipe: Any = spacy.load(event_parser).get_pipe("event_parser")
+        pipe.to_disk(BUNDLED / "event_parser", exclude=["vocab"])
 
 
 def needed_strings(nlp: Language) -> list[str]:

@@ -11,6 +11,7 @@ from spacy.training.loop import train
 from spacy.util import load_config
 
 CONFIGS = Path(__file__).parent.parent / "configs"
+EXTRACTORS = ("guspee", "event_parser")
 
 
 def train_extractor(
@@ -26,13 +27,14 @@ def train_extractor(
     config = load_config(
         CONFIGS / f"{preset}.cfg", overrides={"system.seed": seed, **(overrides or {})}
     )
+    (name,) = config["nlp"]["pipeline"]
     for section, key, paths in (
         (config["corpora"]["train"], "text", text),
         (config["corpora"]["train"], "annotated", annotated),
-        (config["initialize"]["components"]["guspee"], "database", database),
+        (config["initialize"]["components"][name], "database", database),
     ):
         section[key] = list(map(_literal, paths))
-    config["initialize"]["components"]["guspee"]["prototypes"] = (
+    config["initialize"]["components"][name]["prototypes"] = (
         prototypes and _literal(prototypes)
     )
     nlp = init_nlp(config)
