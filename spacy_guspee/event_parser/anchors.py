@@ -9,7 +9,7 @@ from ..hashed import Bag, conjoin, joined_keys
 from ..model.conditional.features import Words, trigger_features
 from .conversion import Converter, GoldGraph
 from .guide import Marginals
-from .linear import Choices, binned, log_odds, softmax, valued
+from .linear import Choices, binned, both, log_odds, softmax, valued
 
 BITS = 18
 # Low, since the parser can drop an anchor but not add one.
@@ -79,7 +79,7 @@ class AnchorOptions:
             (joined_keys("guide anchor", size), guessed[self.groups]),
             (joined_keys("guide type", size), typed),
         ]
-        self.choices = Choices(indicators + valued(values, BITS), self.groups)
+        self.choices = Choices(both(indicators, valued(values, BITS)), self.groups)
 
     def are_gold(self, gold: Anchors) -> Flags:
         found = look_up(gold.vertices, self.vertices[self.groups])

@@ -10,7 +10,7 @@ from ..syntax.paths import Paths, find_paths, nearby_pairs
 from .anchors import Anchors
 from .conversion import ENTITY, Converter, GoldGraph
 from .guide import Marginals
-from .linear import Choices, binned, log_odds, valued
+from .linear import Choices, binned, both, log_odds, valued
 
 BITS = 19
 MAX_PATH_LENGTH = 5
@@ -123,7 +123,7 @@ def arc_choices(arcs: Arcs, words: Words, marginals: Marginals) -> Choices:
         (joined_keys(name, size, places, is_missed), values)
         for name, values in beliefs.items()
     ]
-    return Choices(indicators + valued(slopes, BITS), arcs.pair)
+    return Choices(both(indicators, valued(slopes, BITS)), arcs.pair)
 
 
 def _add_words_between(bag: Bag, arcs: Arcs, words: Words) -> None:

@@ -30,8 +30,8 @@ class Converter:
     def __init__(self, trees: Trees, families: Families) -> None:
         self.trees, self.families = trees, families
         self.stride = len(families.types) + 1
-        self._roles = [role for _, role, _ in families.places]
-        self._required: list[int] = families.is_required.nonzero()[0].tolist()
+        self.roles = [role for _, role, _ in families.places]
+        self.required: list[int] = families.is_required.nonzero()[0].tolist()
 
     def vertex(self, node: Number, family: Number) -> Number:
         return node * self.stride + family + 1
@@ -46,45 +46,12 @@ class Converter:
         vertex, arguments = frame
         if len(arguments) < 2:
             return frame
-        role = self._roles[self._required[self.family(vertex)]]
+        role = self.roles[self.required[self.family(vertex)]]
         return vertex, tuple(pair for pair in arguments if pair[0] == role)
 
     def frames(self, arcs: Iterable[Arc]) -> list[Frame]:
         """Return the graph's events. An arc that closes a cycle is left out."""
-        fillers: dict[int, dict[int, list[int]]] = {}
-        for head, place, dependent in arcs:
-            fillers.setdefault(head, {}).setdefault(place, []).append(dependent)
-        found: list[Frame] = []
-        cores: dict[int, list[Frame]] = {}
-        heights: dict[int, int] = {}
-
-        def visit(vertex: int, depth: int) -> None:
-            cores[vertex], options, height = [], {}, 0
-            for place, dependents in fillers[vertex].items():
-                role = self._roles[place]
-                values: list[tuple[str, Frame]] = []
-                for dependent in dependents:
-                    if dependent % self.stride == 0:
-                        values.append((role, (dependent, ())))
-                        continue
-                    is_new = dependent in fillers and dependent not in cores
-                    if is_new and depth < MAX_DEPTH:
-                        visit(dependent, depth + 1)
-                    if heights.get(dependent, MAX_DEPTH) < MAX_DEPTH:
-                        height = max(height, heights[dependent])
-                        values += [(role, core) for core in cores[dependent]]
-                if values:
-                    options[place] = values
-            if self._required[self.family(vertex)] in options:
-                frames = _regrouped(vertex, options.values())
-                cores[vertex] = list(dict.fromkeys(map(self.core, frames)))
-                heights[vertex] = height + 1
-                found.extend(frames)
-
-        for vertex in fillers:
-            if vertex not in cores:
-                visit(vertex, 1)
-        return found
+        return _Unfolding(self, arcs).frames
 
     def events(
         self, scores: Mapping[Frame, float], types: Mapping[int, int], threshold: float
@@ -140,6 +107,51 @@ class Converter:
         return self.families.places.index((self.family(vertex), role, 0))
 
 
+class _Unfolding:
+    """One graph's frames, found from the inner anchors outward."""
+
+    def __init__(self, converter: Converter, arcs: Iterable[Arc]) -> None:
+        self.converter = converter
+        self.fillers: dict[int, dict[int, list[int]]] = {}
+        for head, place, dependent in arcs:
+            self.fillers.setdefault(head, {}).setdefault(place, []).append(dependent)
+        self.frames: list[Frame] = []
+        self.cores: dict[int, list[Frame]] = {}
+        self.heights: dict[int, int] = {}  # of the finished anchors that have events
+        for vertex in self.fillers:
+            if vertex not in self.cores:
+                self._visit(vertex, 1)
+
+    def _visit(self, vertex: int, depth: int) -> None:
+        converter, cores, heights = self.converter, self.cores, self.heights
+        cores[vertex], options, height = [], {}, 0
+        for place, dependents in self.fillers[vertex].items():
+            role = converter.roles[place]
+            values: list[tuple[str, Frame]] = []
+            for dependent in dependents:
+                if converter.family(dependent) == ENTITY:
+                    values.append((role, (dependent, ())))
+                    continue
+                is_new = dependent in self.fillers and dependent not in cores
+                if is_new and depth < MAX_DEPTH:
+                    self._visit(dependent, depth + 1)
+                if heights.get(dependent, MAX_DEPTH) < MAX_DEPTH:
+                    height = max(height, heights[dependent])
+                    values += [(role, core) for core in cores[dependent]]
+            if values:
+                options[place] = values
+        if converter.required[converter.family(vertex)] not in options:
+            return
+        if len(options) == 1:  # the usual case: each frame is its own core
+            (values,) = options.values()
+            frames = cores[vertex] = [(vertex, (value,)) for value in _limited(values)]
+        else:
+            frames = _regrouped(vertex, options.values())
+            cores[vertex] = list(dict.fromkeys(map(converter.core, frames)))
+        heights[vertex] = height + 1
+        self.frames += frames
+
+
 def _limited(items: Iterable[Any]) -> list[Any]:
     kept = list(islice(items, MAX_EVENTS_PER_TRIGGER + 1))
     if len(kept) > MAX_EVENTS_PER_TRIGGER:
@@ -152,9 +164,9 @@ def _regrouped(vertex: int, options: Iterable[list[tuple[str, Frame]]]) -> list[
     """One argument fills one place of an event."""
     return list(
         dict.fromkeys(
-            (vertex, chosen if len(chosen) == 1 else tuple(sorted(chosen)))
+            (vertex, tuple(sorted(chosen)))
             for chosen in _limited(product(*options))
-            if len(chosen) == 1 or len({core for _, core in chosen}) == len(chosen)
+            if len({core for _, core in chosen}) == len(chosen)
         )
     )
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.sparse import csr_matrix
+from scipy.sparse import csr_matrix, hstack
 
 from ..arrays import Flags, Floats, Ints
 from ..hashed import columns_of
@@ -33,6 +33,13 @@ def valued(features: Iterable[tuple[Ints, Floats]], bits: int) -> csr_matrix:
         (values.ravel().astype(np.float32), columns_of(keys.ravel(), bits), offsets),
         shape=(len(keys), 1 << bits),
     )
+
+
+def both(first: csr_matrix, second: csr_matrix) -> csr_matrix:
+    """Return the sum. Unlike `+`, this spends no time on merging equal columns."""
+    wide = hstack([first, second], format="csr")
+    columns = wide.indices & (first.shape[1] - 1)
+    return csr_matrix((wide.data, columns, wide.indptr), shape=first.shape)
 
 
 def log_totals(scores: Floats, groups: Ints, rest: Floats) -> Floats:

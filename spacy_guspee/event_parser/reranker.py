@@ -10,7 +10,7 @@ from ..arrays import Floats, Ints
 from ..hashed import Bag, conjoin, joined_keys
 from ..model.conditional.features import Words
 from .forest import Forest, Lists, incidence, scrambled, vertex_slots
-from .linear import Choices, binned, log_odds, valued
+from .linear import Choices, binned, both, log_odds, valued
 
 BITS = 17
 MAX_PATH_ARCS = 4
@@ -104,7 +104,7 @@ class Describer:
         bag.add("arc", self.role)
         bag.add("arc score", self.is_event, binned(self.forest.scores))
         slopes = [(self.role, self.forest.scores)]
-        return _matrix(bag, len(self.role)) + valued(slopes, BITS)
+        return both(_matrix(bag, len(self.role)), valued(slopes, BITS))
 
     def _chain_features(self, upper: Ints, lower: Ints) -> csr_matrix:
         bag, roles = Bag(len(upper)), conjoin(self.role[upper], self.role[lower])
@@ -167,7 +167,7 @@ class Describer:
         ]
         return (
             incidence(lists.owners[starts], parts, len(lists), len(arc)),
-            _matrix(bag, len(arc)) + valued(slopes, BITS),
+            both(_matrix(bag, len(arc)), valued(slopes, BITS)),
         )
 
     def _paths_to_root(self, lists: Lists) -> Part:
