@@ -22,23 +22,27 @@ Language.component(
 )
 
 
-@Language.factory(
-    "guspee",
-    requires=["token.tag", "token.dep", "token.head"],
-    assigns=["doc._.events"],
-    default_config={
-        "model": {"@architectures": "guspee.ConditionalModel.v1"},
-        "threshold": 0.25,
-        "labels": list(PROTEIN_LABELS),
-        "spans_key": None,
-    },
-    default_score_weights={
-        "events_f": 1.0,
-        "events_p": 0.0,
-        "events_r": 0.0,
-        "events_per_type": None,
-    },
-)
+def _extractor_factory(name: str, architecture: str) -> Callable[..., Any]:
+    return Language.factory(
+        name,
+        requires=["token.tag", "token.dep", "token.head"],
+        assigns=["doc._.events"],
+        default_config={
+            "model": {"@architectures": architecture},
+            "threshold": 0.25,
+            "labels": list(PROTEIN_LABELS),
+            "spans_key": None,
+        },
+        default_score_weights={
+            "events_f": 1.0,
+            "events_p": 0.0,
+            "events_r": 0.0,
+            "events_per_type": None,
+        },
+    )
+
+
+@_extractor_factory("guspee", "guspee.ConditionalModel.v1")
 def make_guspee(
     nlp: Language,
     name: str,
@@ -54,23 +58,7 @@ def make_guspee(
     )
 
 
-@Language.factory(
-    "event_parser",
-    requires=["token.tag", "token.dep", "token.head"],
-    assigns=["doc._.events"],
-    default_config={
-        "model": {"@architectures": "guspee.EventParserModel.v1"},
-        "threshold": 0.25,
-        "labels": list(PROTEIN_LABELS),
-        "spans_key": None,
-    },
-    default_score_weights={
-        "events_f": 1.0,
-        "events_p": 0.0,
-        "events_r": 0.0,
-        "events_per_type": None,
-    },
-)
+@_extractor_factory("event_parser", "guspee.EventParserModel.v1")
 def make_event_parser(
     nlp: Language,
     name: str,

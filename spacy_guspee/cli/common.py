@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -26,6 +27,11 @@ OverwriteOption = Annotated[
 ProcessesOption = Annotated[int, Option(min=1, help="The number of processes.")]
 
 
+class Extractor(StrEnum):
+    guspee = "guspee"
+    event_parser = "event_parser"
+
+
 def load_pipeline(model: str | None, **options: Any) -> Language:
     """Load a pipeline. It gets the protein tagger unless it has a source of mentions."""
 
@@ -40,9 +46,19 @@ def load_pipeline(model: str | None, **options: Any) -> Language:
     return nlp
 
 
-def extractor_of(nlp: Language, name: str) -> Any:
-    """Return the pipeline's extractor. One that has none gets the bundled one."""
-    return nlp.get_pipe(name) if name in nlp.pipe_names else nlp.add_pipe(name)
+def keep_one_extractor(nlp: Language, chosen: Extractor | None = None) -> Any:
+    """Return the chosen extractor, by default the pipeline's own, and remove the other.
+
+    A pipeline that lacks it gets the bundled one.
+    """
+    present = [name for name in Extractor if name in nlp.pipe_names]
+    chosen = chosen or (present[0] if present else Extractor.guspee)
+    for name in present:
+        if name is not chosen:
+            nlp.remove_pipe(name.value)
+    return (
+        nlp.get_pipe(chosen.value) if chosen in present else nlp.add_pipe(chosen.value)
+    )
 
 
 def progress(items: Iterable[T], description: str) -> Iterable[T]:

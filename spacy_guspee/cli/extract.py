@@ -1,26 +1,27 @@
 """`guspee extract`"""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
-from spacy.language import Language
 from spacy.tokens import Doc
 from typer import Argument, Option
 
 from ..errors import InputError
+from ..events.document import Document
 from ..events.mentions import get_mentions
 from ..formats.documents import read_documents
 from ..formats.jsonl import format_jsonl
 from ..formats.standoff import format_standoff
 from ..pipeline.docs import process
 from .common import (
+    Extractor,
     ModelOption,
     OverwriteOption,
     ProcessesOption,
-    extractor_of,
+    keep_one_extractor,
     load_pipeline,
     progress,
     refuse_existing,
@@ -31,11 +32,6 @@ from .common import (
 class Format(StrEnum):
     jsonl = "jsonl"
     standoff = "standoff"
-
-
-class Extractor(StrEnum):
-    guspee = "guspee"
-    event_parser = "event_parser"
 
 
 def extract(
@@ -74,30 +70,36 @@ def extract(
     pipe = keep_one_extractor(nlp, extractor)
     if threshold is not None:
         pipe.threshold = threshold
+    untagged: set[str] = set()
+    if format is Format.standoff:
+        documents = _noting_untagged(documents, untagged)
     results = progress(process(nlp, documents, n_process), "Extracting")
     lines = (format_jsonl(id_, doc._.events) for doc, id_ in results)
     if output is None:
         sys.stdout.writelines(lines)
     elif format is Format.standoff:
-        write_standoff(results, output, overwrite)
+        write_standoff(results, untagged, output, overwrite)
     else:
         with replacing(output) as path, path.open("w", encoding="utf8") as file:
             file.writelines(lines)
 
 
-def keep_one_extractor(nlp: Language, chosen: Extractor | None) -> Any:
-    present = [name for name in Extractor if name in nlp.pipe_names]
-    chosen = chosen or (present[0] if present else Extractor.guspee)
-    for name in present:
-        if name is not chosen:
-            nlp.remove_pipe(name.value)
-    return extractor_of(nlp, chosen.value)
+def _noting_untagged(
+    documents: Iterable[Document], ids: set[str]
+) -> Iterator[Document]:
+    for document in documents:
+        if document.mentions is None:
+            ids.add(document.id)
+        yield document
 
 
 def write_standoff(
-    results: Iterable[tuple[Doc, str]], folder: Path, overwrite: bool
+    results: Iterable[tuple[Doc, str]],
+    untagged: set[str],
+    folder: Path,
+    overwrite: bool,
 ) -> None:
-    """Write each `.a2`. Where the proteins had no ids, write the `.a1` and text too."""
+    """Write each `.a2`. For `untagged` documents, write the `.a1` and text too."""
     written = set()
     for doc, id_ in results:
         if Path(f"{id_}.a2").name != f"{id_}.a2" or id_ in written:
@@ -109,7 +111,7 @@ def write_standoff(
         mentions = get_mentions(doc)
         a1, a2 = format_standoff(mentions, doc._.events)
         files = {"a2": a2}
-        if not all(mention.id for mention in mentions):
+        if id_ in untagged:
             files.update(a1=a1, txt=doc.text)
         contents = {
             folder / f"{id_}.{suffix}": text.encode() for suffix, text in files.items()

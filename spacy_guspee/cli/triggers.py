@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Option
 
-from .common import ModelOption, extractor_of, load_pipeline
+from .common import ModelOption, keep_one_extractor, load_pipeline
 
 
 def triggers(
@@ -13,6 +13,6 @@ def triggers(
     top: Annotated[int, Option(min=1, help="The most words to list for a type.")] = 20,
 ) -> None:
     """List the triggers learned for each type, with their counts in the training text."""
-    for name, counts in extractor_of(load_pipeline(model), "guspee").triggers.items():
+    for name, counts in keep_one_extractor(load_pipeline(model)).triggers.items():
         words = (f"{word} ({count})" for word, count in islice(counts.items(), top))
         print(f"{name}: {', '.join(words)}")

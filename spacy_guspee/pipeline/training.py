@@ -36,8 +36,8 @@ def train_extractor(
         (config["initialize"]["components"][name], "database", database),
     ):
         section[key] = list(map(_literal, paths))
-    config["initialize"]["components"][name]["prototypes"] = (
-        prototypes and _literal(prototypes)
+    config["initialize"]["components"][name]["prototypes"] = prototypes and _literal(
+        prototypes
     )
     nlp = init_nlp(config)
     train(nlp, stdout=sys.stderr)
