@@ -196,7 +196,7 @@ def test_the_gradient_of_the_database_s_evidence(seed, coverage):
     batch, other = random_batch(seed), random_batch(seed + 100)
     index = FactIndex(FACTS, batch.candidates.families)
     evidence = DatabaseEvidence(
-        index, [(b.candidates, b.posterior().counts) for b in (batch, other)]
+        index, [(b.candidates, b.posterior().counts) for b in (batch, other)], coverage
     )
     evidence.coverage[:] = coverage
     scores, direction = np.random.default_rng(seed).normal(

@@ -21,6 +21,7 @@ STRAY = 0.01  # the chance that the database has a name from outside the text
 SURE = 0.7
 MIN_DOCUMENTS = 5
 SEED_PRECISION = 0.25  # at least this share of the seeds' confident links is right
+NAMES_TO_FACTS = 0.3  # an exponent, chosen on a split of GENIA train
 GRID = np.linspace(0.01, 0.99, 50)
 
 
@@ -54,6 +55,17 @@ def curated_documents(trees: Trees, known_names: Collection[str]) -> Flags:
 
     is_curated = max(map(fit, GRID), key=lambda result: result[0])[1] > SURE
     return is_curated if is_curated.sum() >= MIN_DOCUMENTS else np.ones_like(is_curated)
+
+
+def share_from_text(trees: Trees, known_names: Collection[str]) -> float:
+    """Estimate the share of the facts about the text's names that the text states.
+
+    A database with many names that the text lacks was curated from other papers too.
+    """
+    in_text = {name_key(mention.text) for mention in trees.mentions}
+    return float(
+        (len(in_text.intersection(known_names)) / len(known_names)) ** NAMES_TO_FACTS
+    )
 
 
 def place_coverage(

@@ -33,10 +33,16 @@ class DatabaseEvidence:
     """Holds the table, across batches, of how well each claim is explained."""
 
     def __init__(
-        self, index: FactIndex, batches: Sequence[tuple[Candidates, Floats]]
+        self,
+        index: FactIndex,
+        batches: Sequence[tuple[Candidates, Floats]],
+        from_text: float = 1.0,
     ) -> None:
-        """batches: The candidates of each, with their marginals before any learning."""
+        """batches: The candidates of each, with their marginals before any learning.
+        from_text: The share of the claims that the text at hand is expected to state.
+        """
         self.index = index
+        self.unreachable = 1 - (1 - UNREACHABLE) * from_text
         self.namers = {candidates: index.namer(candidates) for candidates, _ in batches}
         links = np.hstack([self._confident_links(*batch) for batch in batches])
         self.coverage = place_coverage(
@@ -116,7 +122,7 @@ class DatabaseEvidence:
         self.contributions[candidates] = claims[firsts], here
         np.add.at(self.log_unexplained, claims[firsts], here)
         elsewhere = np.minimum(self.log_unexplained[claims[firsts]] - here, 0)
-        unexplained = (1 - UNREACHABLE * recorded[firsts]) * np.exp(
+        unexplained = (1 - self.unreachable * recorded[firsts]) * np.exp(
             here + ELSEWHERE * elsewhere
         )
         odds = unexplained / (1 - unexplained)

@@ -14,7 +14,7 @@ from ...syntax.trees import Trees
 from ..supervision import Supervision
 from .annotations import gold_labelling
 from .batch import Batch
-from .coverage import curated_documents
+from .coverage import curated_documents, share_from_text
 from .database_evidence import DatabaseEvidence
 from .fact_index import FactIndex
 from .families import families_for
@@ -70,7 +70,8 @@ def train(
         uncurated = batches(
             ~is_curated & ~is_annotated, MAX_UNCURATED_RATIO * len(weak)
         )
-        tasks += _database_tasks(index, weak, uncurated)
+        from_text = share_from_text(trees, names_in(supervision.facts))
+        tasks += _database_tasks(index, weak, uncurated, from_text)
     # spaCy's training seeds NumPy's global generator.
     return _descend(
         model, tasks, passes, np.random.default_rng(np.random.randint(1 << 30))
@@ -78,17 +79,17 @@ def train(
 
 
 def _database_tasks(
-    index: FactIndex, curated: list[Batch], uncurated: list[Batch]
+    index: FactIndex, curated: list[Batch], uncurated: list[Batch], from_text: float
 ) -> list[Task]:
     """The database teaches where it speaks. Where it is silent, the seeds do."""
     seeded = {batch: batch.posterior().counts for batch in [*curated, *uncurated]}
     evidence = DatabaseEvidence(
-        index, [(batch.candidates, seeded[batch]) for batch in curated]
+        index, [(batch.candidates, seeded[batch]) for batch in curated], from_text
     )
     tasks: list[Task] = [
         (batch, partial(database_loss, batch, evidence)) for batch in curated
     ]
-    silence = 1 - evidence.coverage[index.families.is_required].mean()
+    silence = 1 - from_text * evidence.coverage[index.families.is_required].mean()
     for group, weight in (
         (curated, SILENCE_WEIGHT * silence),
         (uncurated, UNCURATED_WEIGHT),
