@@ -108,6 +108,8 @@ commands:
       - >-
         python -m spacy train ${vars.configs}/proteins.cfg -o training/proteins
         --paths.train corpus/proteins/train.spacy --paths.dev corpus/proteins/dev.spacy
+      - "python -m spacy evaluate training/proteins/model-last corpus/proteins/genia.spacy -o metrics/proteins-genia.json"
+      - "python -m spacy evaluate training/proteins/model-last corpus/proteins/nlm-gene.spacy -o metrics/proteins-nlm-gene.json"
       - "python -m spacy_guspee.corpora.assemble --proteins training/proteins/model-last"
     deps: ["${vars.configs}/proteins.cfg"]
     outputs: ["training/proteins"]
@@ -160,7 +162,7 @@ commands:
   - name: event-parser-figures
     help: "Measure the event parser: accuracy, oracles, options, speed and a second schema"
     script: ["python -m benchmarks.event_parser"]
-    deps: ["${vars.corpus}/annotated.spacy", "${vars.corpus}/devel.spacy", "${vars.corpus}/database.jsonl"]
+    deps: ["${vars.corpus}/text.spacy", "${vars.corpus}/annotated.spacy", "${vars.corpus}/devel.spacy", "${vars.corpus}/database.jsonl"]
     no_skip: true
 
   - name: accuracy
