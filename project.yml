@@ -12,7 +12,7 @@ vars:
   genia: "corpus/genia"
   configs: "spacy_guspee/configs"
 
-directories: ["assets", "corpus", "training", "metrics"]
+directories: ["assets/public", "corpus", "training", "metrics"]
 
 assets:
   - dest: "assets/public/bionlp-st-2009"
