@@ -79,6 +79,19 @@ def test_standoff_from_raw_text_brings_its_proteins_and_can_be_scored(guspee, tm
     assert float(guspee("evaluate", DEVEL, "out").split()[-1]) > 30
 
 
+def test_the_learned_triggers_are_listed(guspee, prepared):
+    inputs = [
+        "--text",
+        prepared / "train.spacy",
+        "--database",
+        prepared / "database.jsonl",
+    ]
+    guspee("train", "-o", "model", *inputs)
+    lines = guspee("triggers", "--model", "model", "--top", 1).splitlines()
+    assert len(lines) == 5
+    assert lines[0].startswith("Binding: binds (")
+
+
 def test_two_processes_give_the_same_output(guspee):
     assert guspee("extract", DEVEL, "--n-process", 2) == guspee("extract", DEVEL)
 

@@ -6,7 +6,11 @@ import numpy as np
 import pytest
 
 from spacy_guspee.factories import conditional_model
-from spacy_guspee.model.conditional.coverage import curated_documents, place_coverage
+from spacy_guspee.model.conditional.coverage import (
+    curated_documents,
+    place_coverage,
+    share_from_text,
+)
 from spacy_guspee.model.limits import LimitWarning
 
 from .helpers import fact, parsed, supervision_of, trees_of
@@ -54,6 +58,12 @@ def test_curated_documents_are_told_by_their_rare_names():
     assert np.flatnonzero(curated_documents(trees_of(docs), known)).tolist() == list(
         range(10)
     )
+
+
+def test_a_database_with_many_other_names_is_not_all_from_the_text():
+    trees = trees_of([clause("A", "binds", "B")])
+    assert share_from_text(trees, {"a", "b"}) == 1
+    assert share_from_text(trees, {"a", "b", *map(str, range(100))}) < 0.5
 
 
 def test_coverage_is_not_fooled_by_a_common_name():

@@ -41,13 +41,14 @@ def train(
     everything = Condensed(trees)
     n_proteins = np.bincount(everything.sentences, everything.is_protein)
     # A lone protein meets no evidence, so there EM would only cluster common words.
-    min_proteins = 2 if supervision.facts else 1
+    has_pairs = ((n_proteins >= 2) & (n_proteins <= max_proteins)).any()
+    min_proteins = 2 if supervision.facts and has_pairs else 1
     condensed = Condensed(
         trees, (min_proteins <= n_proteins) & (n_proteins <= max_proteins)
     )
     if not len(condensed.nodes):
         raise InputError(
-            f"The paper's model learns from sentences with {min_proteins} to {max_proteins} "
+            f"The paper's model learns from sentences with at most {max_proteins} "
             "proteins, and the text has none. Add text, or use the default preset."
         )
     states = states_for(supervision.schema)
