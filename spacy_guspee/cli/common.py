@@ -32,6 +32,9 @@ class Extractor(StrEnum):
     event_parser = "event_parser"
 
 
+EXTRACTORS = [extractor.value for extractor in Extractor]
+
+
 def load_pipeline(model: str | None, **options: Any) -> Language:
     """Load a pipeline. It gets the protein tagger unless it has a source of mentions."""
 

@@ -11,8 +11,8 @@ from typer import Argument, Option
 from ..events.document import Document
 from ..formats.documents import read_annotated, read_documents
 from ..pipeline.docs import process
-from ..pipeline.training import EXTRACTORS
 from .common import (
+    EXTRACTORS,
     ModelOption,
     OverwriteOption,
     ProcessesOption,

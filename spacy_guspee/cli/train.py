@@ -11,8 +11,9 @@ from ..database.jsonl import read_database
 from ..database.prototypes import read_prototypes
 from ..errors import InputError
 from ..formats.documents import read_annotated, read_documents
-from ..pipeline.training import EXTRACTORS, copy_pipe, train_extractor
+from ..pipeline.training import copy_pipe, train_extractor
 from .common import (
+    EXTRACTORS,
     ModelOption,
     OverwriteOption,
     ProcessesOption,

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from ..arrays import Flags, Floats, Ints, join, ranges
+from ..arrays import Flags, Floats, Ints, ranges
 from ..hashed import Bag, conjoin, joined_keys
 from ..model.conditional.candidates import Candidates
 from ..model.conditional.features import Words, pair_features
-from ..syntax.paths import Paths, find_paths, nearby_pairs
+from ..syntax.paths import Paths
 from .anchors import Anchors
 from .conversion import ENTITY, Converter, GoldGraph
 from .guide import Marginals
@@ -30,28 +30,10 @@ class Arcs(Candidates):
         self.trees, self.families = trees, families
         self.words = converter.node(anchors.vertices)
         self.family = converter.family(anchors.vertices)
-        entities = np.flatnonzero(trees.mention_at >= 0)
-        nodes = np.concatenate([self.words, entities])
-        sources, targets = nearby_pairs(trees, self.words, nodes)
-        nests = np.bincount(families.place_family, families.takes_events) > 0
-        possible = (targets >= len(self.words)) | (
-            nests[self.family[sources]] & (targets != sources)
-        )
-        sources, targets = sources[possible], targets[possible]
-        near, self.paths = find_paths(
-            trees, self.words[sources], nodes[targets], MAX_PATH_LENGTH
-        )
-        self.pair_source = sources[near]
-        self.pair_inner = np.where(targets < len(self.words), targets, -1)[near]
+        self._find_pairs(MAX_PATH_LENGTH)
         if cross_sentence:
-            self._add_earlier(entities)
-        pairs, places = join(self.family[self.pair_source], families.place_family)
-        fits = (self.pair_inner[pairs] < 0) | families.takes_events[places]
-        self.pair, self.place = pairs[fits], places[fits]  # by arc, as are the rest
-        self.source = self.pair_source[self.pair]
-        self.inner = self.pair_inner[self.pair]
-        self.target_node = self.paths.targets[self.pair]
-        self.is_required = families.is_required[self.place]
+            self._add_earlier(np.flatnonzero(trees.mention_at >= 0))
+        self._find_links()
         self.heads = anchors.vertices[self.source]
         self.dependents = converter.vertex(
             self.target_node, np.append(self.family, ENTITY)[self.inner]

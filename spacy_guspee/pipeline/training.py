@@ -13,7 +13,6 @@ from spacy.util import load_config
 from ..errors import InputError
 
 CONFIGS = Path(__file__).parent.parent / "configs"
-EXTRACTORS = ("guspee", "event_parser")
 
 
 def train_extractor(

@@ -27,8 +27,12 @@ class Candidates:
         self.words = words[rows]  # by trigger, as are `family` and the next two
         self.lexicon_scores = scores[rows, self.family]
         self.allowed = np.isfinite(self.lexicon_scores)
+        self._find_pairs(MAX_PATH_LENGTH)
+        self._find_links()
 
-        # A pair joins a trigger to an argument: another trigger, or else an entity.
+    def _find_pairs(self, max_length: int) -> None:
+        """A pair joins a trigger to an argument: another trigger, or else an entity."""
+        trees, families = self.trees, self.families
         entities = np.flatnonzero(trees.mention_at >= 0)
         nodes = np.concatenate([self.words, entities])
         sources, targets = nearby_pairs(trees, self.words, nodes)
@@ -37,11 +41,13 @@ class Candidates:
         possible = (inner < 0) | (nests[self.family[sources]] & (inner != sources))
         sources, targets, inner = sources[possible], targets[possible], inner[possible]
         near, self.paths = find_paths(
-            trees, self.words[sources], nodes[targets], MAX_PATH_LENGTH
+            trees, self.words[sources], nodes[targets], max_length
         )
         self.pair_source, self.pair_inner = sources[near], inner[near]
 
-        # A link puts a pair's argument in one of the trigger's places.
+    def _find_links(self) -> None:
+        """A link puts a pair's argument in one of the trigger's places."""
+        families = self.families
         pairs, places = join(self.family[self.pair_source], families.place_family)
         fits = (self.pair_inner[pairs] < 0) | families.takes_events[places]
         self.pair, self.place = pairs[fits], places[fits]  # by link, as are the rest

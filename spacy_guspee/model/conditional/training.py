@@ -43,8 +43,9 @@ def train(
     """Start from blank weights. The model is usable after any pass."""
     is_annotated = np.array([events is not None for events in supervision.annotations])
     is_curated = np.zeros_like(is_annotated)
+    known_names = names_in(supervision.facts)
     if supervision.facts:
-        is_curated = curated_documents(trees, names_in(supervision.facts))
+        is_curated = curated_documents(trees, known_names)
     curated = trees.select(np.flatnonzero(is_curated[trees.documents]))
     lexicon = build_lexicon(trees, curated, supervision)
     if not len(lexicon.stems):
@@ -70,7 +71,7 @@ def train(
         uncurated = batches(
             ~is_curated & ~is_annotated, MAX_UNCURATED_RATIO * len(weak)
         )
-        from_text = share_from_text(trees, names_in(supervision.facts))
+        from_text = share_from_text(trees, known_names)
         tasks += _database_tasks(index, weak, uncurated, from_text)
     # spaCy's training seeds NumPy's global generator.
     return _descend(
