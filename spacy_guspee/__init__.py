@@ -5,10 +5,11 @@ from .bundle import load
 from .errors import InputError
 from .events.mentions import get_mentions, set_mentions
 from .events.storage import register_extensions
-from .events.structures import Event, Mention
+from .events.structures import Event, Identifier, Mention
 
 __all__ = [
     "Event",
+    "Identifier",
     "InputError",
     "Mention",
     "factories",

@@ -27,11 +27,11 @@ def test_a_round_trip_with_crlf_and_characters_beyond_the_bmp(read):
     assert format_standoff(document.mentions, document.events) == (A1, A2)
 
 
-def test_sites_and_modifications_are_not_task_1(read):
+def test_sites_are_left_out_and_modifications_are_kept(read):
     document = read(
         f"{TRIGGER}T4\tEntity 0 5\tTitle\nE1\tBinding:T3 Theme:T2  Site:T4\nM1\tNegation E1\n"
     )
-    assert list(map(str, document.events)) == ["Binding(Theme=B)"]
+    assert list(map(str, document.events)) == ["not Binding(Theme=B)"]
 
 
 @pytest.mark.parametrize(

@@ -2,19 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, TypeVar
 
-import spacy
-from spacy.language import Language
 from tqdm import tqdm
 from typer import Option
 
-from .. import bundle
 from ..errors import InputError
-from ..events.mentions import PROTEIN_LABELS
-from ..pipeline.checks import offered_labels
+from ..pipeline.loading import Extractor
 
 T = TypeVar("T")
 ModelOption = Annotated[
@@ -25,43 +20,18 @@ OverwriteOption = Annotated[
     bool, Option("--overwrite", help="Replace existing output.")
 ]
 ProcessesOption = Annotated[int, Option(min=1, help="The number of processes.")]
-
-
-class Extractor(StrEnum):
-    guspee = "guspee"
-    event_parser = "event_parser"
-
-
-EXTRACTORS = [extractor.value for extractor in Extractor]
-
-
-def load_pipeline(model: str | None, **options: Any) -> Language:
-    """Load a pipeline. It gets the protein tagger unless it has a source of mentions."""
-
-    nlp = spacy.load(model, **options) if model else bundle.load(**options)
-    offered = offered_labels(nlp)
-    if (
-        "guspee_proteins" not in nlp.pipe_factories.values()
-        and offered is not None
-        and not {label.lower() for label in offered}.intersection(PROTEIN_LABELS)
-    ):
-        nlp.add_pipe("guspee_proteins", first=True)
-    return nlp
-
-
-def keep_one_extractor(nlp: Language, chosen: Extractor | None = None) -> Any:
-    """Return the chosen extractor, by default the pipeline's own, and remove the other.
-
-    A pipeline that lacks it gets the bundled one.
-    """
-    present = [name for name in Extractor if name in nlp.pipe_names]
-    chosen = chosen or (present[0] if present else Extractor.guspee)
-    for name in present:
-        if name is not chosen:
-            nlp.remove_pipe(name.value)
-    return (
-        nlp.get_pipe(chosen.value) if chosen in present else nlp.add_pipe(chosen.value)
-    )
+NamesOption = Annotated[
+    list[Path] | None,
+    Option(help="The HGNC table, FamPlex's folder, or a table of your own synonyms."),
+]
+ExtractorOption = Annotated[
+    Extractor | None,
+    Option(help="The component to use. Default: the model's own, or else guspee."),
+]
+ThresholdOption = Annotated[
+    float | None,
+    Option(min=0, max=1, help="The least score of an event. Default: the model's."),
+]
 
 
 def progress(items: Iterable[T], description: str) -> Iterable[T]:

@@ -16,13 +16,17 @@ from ..formats.documents import read_documents
 from ..formats.jsonl import format_jsonl
 from ..formats.standoff import format_standoff
 from ..pipeline.docs import process
+from ..pipeline.loading import (
+    Recipe,
+    load_for_extraction,
+)
 from .common import (
-    Extractor,
+    ExtractorOption,
     ModelOption,
+    NamesOption,
     OverwriteOption,
     ProcessesOption,
-    keep_one_extractor,
-    load_pipeline,
+    ThresholdOption,
     progress,
     refuse_existing,
     replacing,
@@ -48,15 +52,10 @@ def extract(
         ),
     ] = None,
     model: ModelOption = None,
-    extractor: Annotated[
-        Extractor | None,
-        Option(help="The component to use. Default: the model's own, or else guspee."),
-    ] = None,
+    extractor: ExtractorOption = None,
     format: Annotated[Format, Option(help="The output format.")] = Format.jsonl,
-    threshold: Annotated[
-        float | None,
-        Option(min=0, max=1, help="The least score of an event. Default: the model's."),
-    ] = None,
+    threshold: ThresholdOption = None,
+    names: NamesOption = None,
     n_process: ProcessesOption = 1,
     overwrite: OverwriteOption = False,
 ) -> None:
@@ -66,10 +65,9 @@ def extract(
     if format is Format.jsonl and output is not None:
         refuse_existing(output, overwrite)
     documents = read_documents(inputs)
-    nlp = load_pipeline(model, disable=["lemmatizer"])
-    pipe = keep_one_extractor(nlp, extractor)
-    if threshold is not None:
-        pipe.threshold = threshold
+    nlp = load_for_extraction(
+        Recipe(model, extractor, threshold, tuple(map(str, names or ())))
+    )
     untagged: set[str] = set()
     if format is Format.standoff:
         documents = _noting_untagged(documents, untagged)

@@ -11,12 +11,14 @@ from typer import Argument, Option
 from ..events.document import Document
 from ..formats.documents import read_annotated, read_documents
 from ..pipeline.docs import process
-from .common import (
+from ..pipeline.loading import (
     EXTRACTORS,
+    load_pipeline,
+)
+from .common import (
     ModelOption,
     OverwriteOption,
     ProcessesOption,
-    load_pipeline,
     progress,
     refuse_existing,
     replacing,

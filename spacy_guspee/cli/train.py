@@ -11,13 +11,15 @@ from ..database.jsonl import read_database
 from ..database.prototypes import read_prototypes
 from ..errors import InputError
 from ..formats.documents import read_annotated, read_documents
+from ..pipeline.loading import (
+    EXTRACTORS,
+    load_pipeline,
+)
 from ..pipeline.training import copy_pipe, train_extractor
 from .common import (
-    EXTRACTORS,
     ModelOption,
     OverwriteOption,
     ProcessesOption,
-    load_pipeline,
     refuse_existing,
 )
 from .parse import write_parses

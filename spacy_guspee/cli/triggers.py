@@ -5,7 +5,11 @@ from typing import Annotated
 
 from typer import Option
 
-from .common import ModelOption, keep_one_extractor, load_pipeline
+from ..pipeline.loading import (
+    keep_one_extractor,
+    load_pipeline,
+)
+from .common import ModelOption
 
 
 def triggers(

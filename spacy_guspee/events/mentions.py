@@ -8,7 +8,7 @@ from spacy.tokens import Doc, Span
 
 from ..errors import InputError
 from .anchors import DocText, Record, has_records, read_records, write_records
-from .structures import Mention
+from .structures import Identifier, Mention
 
 MENTIONS = "guspee_mentions"
 PROTEIN = "Protein"
@@ -48,9 +48,29 @@ def store_mentions(
                 f"{len(source.text)} characters. Give character offsets, start first."
             )
         offset = source.starts[bisect_right(source.starts, start) - 1]
-        record = [start - offset, source.text[start:end], label, id_]
+        identifiers = given.identifiers if isinstance(given, Mention) else ()
+        mention = Mention(
+            source.text[start:end], start, end, label, id_, None, identifiers
+        )
+        record = mention_record(mention, offset)
         records.setdefault(offset, []).append(record)
     write_records(source.doc, MENTIONS, records)
+
+
+def mention_record(mention: Mention, offset: int) -> Record:
+    identifiers = list(map(list, mention.identifiers))
+    shift = mention.start_char - offset
+    return [shift, mention.text, mention.label, mention.id, identifiers]
+
+
+def recorded_mention(source: DocText, offset: int, record: Record) -> Mention | None:
+    """Return None if the text differs: `as_doc` copies records outside its span too."""
+    shift, text, label, id_, stored = record
+    start = offset + shift
+    if start < 0 or not source.text.startswith(text, start):
+        return None
+    identifiers = tuple(map(Identifier._make, stored))
+    return Mention(text, start, start + len(text), label, id_, source.doc, identifiers)
 
 
 def get_mentions(doc: Doc, spans_key: str | None = None) -> list[Mention]:
@@ -92,9 +112,9 @@ def read_mentions(source: DocText, spans_key: str | None = None) -> list[Mention
     doc, text = source.doc, source.text
     if has_records(doc, MENTIONS):
         mentions = [
-            Mention(name, offset + shift, offset + shift + len(name), label, id_, doc)
-            for offset, _, (shift, name, label, id_) in read_records(doc, MENTIONS)
-            if stands_at(text, offset + shift, name)
+            mention
+            for offset, _, record in read_records(doc, MENTIONS)
+            if (mention := recorded_mention(source, offset, record))
         ]
     else:
         spans = doc.spans.get(spans_key, doc.ents)
@@ -104,8 +124,3 @@ def read_mentions(source: DocText, spans_key: str | None = None) -> list[Mention
             if text[start:end].strip()
         ]
     return sorted(dict.fromkeys(mentions), key=lambda m: (m.start_char, -m.end_char))
-
-
-def stands_at(text: str, start: int, expected: str) -> bool:
-    """Check a record against the text: `as_doc` copies those outside its span too."""
-    return start >= 0 and text.startswith(expected, start)

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from spacy.tokens import Doc, Token
 
 from .anchors import DocText, Record, has_records, read_records, write_records
-from .mentions import MENTIONS, stands_at
-from .structures import Event, Mention, in_text_order
+from .mentions import MENTIONS, mention_record, recorded_mention
+from .structures import Event, in_text_order
 
 EVENTS = "guspee_events"
 
@@ -42,8 +42,7 @@ def store_events(source: DocText, events: Iterable[Event]) -> None:
                 inner_offset, inner_place = addresses[id(value)]
                 arguments.append([role, inner_offset - offset, inner_place])
             else:
-                shift = value.start_char - offset
-                arguments.append([role, shift, value.text, value.label, value.id])
+                arguments.append([role, mention_record(value, offset)])
         shift = event.trigger.start_char - offset
         score = float(event.score)
         records[offset][place] = [
@@ -52,6 +51,8 @@ def store_events(source: DocText, events: Iterable[Event]) -> None:
             event.trigger.text,
             score,
             arguments,
+            event.negated,
+            event.speculated,
         ]
     write_records(source.doc, EVENTS, records)
 
@@ -61,29 +62,31 @@ def get_events(doc: Doc) -> list[Event] | None:
     if not has_records(doc, EVENTS):
         return None
     records = {(offset, place): r for offset, place, r in read_records(doc, EVENTS)}
-    text = DocText(doc).text if records else ""
+    if not records:
+        return []
+    source = DocText(doc)
     built: dict[tuple[int, int], Event | None] = {}
-
-    def mention(start: int, name: str, label: str, id_: str | None) -> Mention | None:
-        if not stands_at(text, start, name):
-            return None
-        return Mention(name, start, start + len(name), label, id_, doc)
 
     def event(offset: int, place: int) -> Event | None:
         """Return None where part of the event lies outside this Doc."""
         if (offset, place) not in built and (offset, place) in records:
             built[offset, place] = None
-            type_, shift, word, score, stored = records[offset, place]
-            trigger = mention(offset + shift, word, type_, None)
+            type_, shift, word, score, stored, *marks = records[offset, place]
+            trigger = recorded_mention(source, offset, (shift, word, type_, None, ()))
             arguments = []
-            for role, shift, *rest in stored:
-                build = event if len(rest) == 1 else mention
-                value = build(offset + shift, *rest)
+            for role, *target in stored:
+                value = (
+                    recorded_mention(source, offset, target[0])
+                    if len(target) == 1
+                    else event(offset + target[0], target[1])
+                )
                 if value is None:
                     return None
                 arguments.append((role, value))
             if trigger is not None:
-                built[offset, place] = Event(type_, trigger, tuple(arguments), score)
+                built[offset, place] = Event(
+                    type_, trigger, tuple(arguments), score, *marks
+                )
         return built.get((offset, place))
 
     events = [event(*address) for address in sorted(records)]

@@ -4,12 +4,20 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import NamedTuple
 from unicodedata import normalize
 
 from spacy.tokens import Doc, Span
 
 # Events in GENIA nest four deep. The limit keeps every recursion over them shallow.
 MAX_DEPTH = 16
+
+
+class Identifier(NamedTuple):
+    """A gene, family or complex that a mention may stand for."""
+
+    id: str  # such as "HGNC:6001"
+    name: str  # such as "IL2"
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +30,13 @@ class Mention:
     label: str
     id: str | None = None
     doc: Doc | None = field(default=None, repr=False, compare=False)
+    # Several where the name is ambiguous, the likeliest first.
+    identifiers: tuple[Identifier, ...] = ()
+
+    @property
+    def name(self) -> str:
+        """The name of the likeliest identifier, or else the text."""
+        return self.identifiers[0].name if self.identifiers else self.text
 
     @property
     def span(self) -> Span | None:
@@ -44,10 +59,13 @@ class Event:
     trigger: Mention
     arguments: tuple[tuple[str, "Mention | Event"], ...]
     score: float = 1.0
+    negated: bool = False
+    speculated: bool = False
 
     def __str__(self) -> str:
         arguments = ", ".join(f"{role}={value}" for role, value in self.arguments)
-        return f"{self.type}({arguments})"
+        marks = "maybe " * self.speculated + "not " * self.negated
+        return f"{marks}{self.type}({arguments})"
 
 
 @lru_cache(maxsize=1 << 16)

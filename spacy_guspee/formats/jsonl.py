@@ -30,6 +30,8 @@ def _event(event: Event) -> dict[str, Any]:
         "type": event.type,
         "trigger": _mention(event.trigger),
         "score": round(event.score, 4),
+        "negated": event.negated,
+        "speculated": event.speculated,
         "arguments": [
             {"role": role, "event": _event(value)}
             if isinstance(value, Event)
@@ -44,4 +46,9 @@ def _mention(mention: Mention) -> dict[str, Any]:
 
 
 def _entity(mention: Mention) -> dict[str, Any]:
-    return {**_mention(mention), "label": mention.label, "id": mention.id}
+    return {
+        **_mention(mention),
+        "label": mention.label,
+        "id": mention.id,
+        "identifiers": [identifier._asdict() for identifier in mention.identifiers],
+    }

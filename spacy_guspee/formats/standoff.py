@@ -13,7 +13,8 @@ from .files import numbered_lines, read_text
 
 TEXT_BOUND = re.compile(r"(T\S+)\s+(\S+) +(\d+) +(?:\d+;\d+ +)*(\d+)(?:\s(.*))?")
 EVENT = re.compile(r"(E\S+)\s+([^\s:]+):(\S+)((?:\s+[^\s:]+:\S+)*)\s*")
-# Modifications, relations, attributes, normalizations and notes are not Task 1.
+MODIFICATION = re.compile(r"[MA]\S+\s+(Negation|Speculation)\s+(\S+)\s*", re.I)
+# Relations, other attributes, normalizations and notes.
 IGNORED = re.compile(r"[MRAN#]\S*\s")
 
 
@@ -69,12 +70,15 @@ def _read_events(document: Document, given: dict[str, Mention], path: Path) -> N
     spans = dict(given)
     lines: dict[str, tuple[str, str, str, list[list[str]]]] = {}
     equivalences = []
+    modifications = {}
     for where, line in numbered_lines(path):
         if match := EVENT.fullmatch(line):
             if match[1] in lines:
                 raise InputError(f"{where}: the id {match[1]} is used twice.")
             arguments = [argument.split(":", 1) for argument in match[4].split()]
             lines[match[1]] = where, match[2], match[3], arguments
+        elif match := MODIFICATION.fullmatch(line):
+            modifications[match[1].lower(), match[2]] = where
         elif line[0] == "*":
             equivalences.append((where, line.split()[2:]))
         elif not IGNORED.match(line):
@@ -85,6 +89,9 @@ def _read_events(document: Document, given: dict[str, Mention], path: Path) -> N
             raise InputError(f"{where}: {id_} is not defined in the .a1 or the .a2.")
         return spans[id_]
 
+    for (_, id_), where in modifications.items():
+        if id_ not in lines:
+            span(where, id_)
     inner = {id_: [v for _, v in line[3] if v in lines] for id_, line in lines.items()}
     try:
         inner_first = list(TopologicalSorter(inner).static_order())
@@ -106,7 +113,13 @@ def _read_events(document: Document, given: dict[str, Mention], path: Path) -> N
         ]
         # Sites and locations that only the .a2 marks belong to Task 2.
         core = [(r, v) for r, v in values if isinstance(v, Event) or v.id in given]
-        events[id_] = Event(type_, span(where, trigger), tuple(core))
+        events[id_] = Event(
+            type_,
+            span(where, trigger),
+            tuple(core),
+            negated=("negation", id_) in modifications,
+            speculated=("speculation", id_) in modifications,
+        )
     document.events = [events[id_] for id_ in lines]
     document.aliases = [
         [span(where, id_) for id_ in ids] for where, ids in equivalences
@@ -134,6 +147,16 @@ def format_standoff(
             target = event_ids[id(value)] if isinstance(value, Event) else ids[value]
             fields.append(f"{role}{number if number > 1 else ''}:{target}")
         a2.append(f"{event_ids[id(event)]}\t{' '.join(fields)}\n")
+    marks = [
+        f"{kind} {event_ids[id(event)]}"
+        for event in events
+        for kind, is_set in (
+            ("Negation", event.negated),
+            ("Speculation", event.speculated),
+        )
+        if is_set
+    ]
+    a2 += [f"M{number}\t{mark}\n" for number, mark in enumerate(marks, 1)]
     return "".join(a1), "".join(a2)
 
 

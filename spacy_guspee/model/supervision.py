@@ -97,7 +97,7 @@ def _prototype_shares(prototypes: Prototypes) -> dict[tuple[str, str], float]:
 
 def _labels_in_database(mentions: Sequence[Mention], facts: Sequence[Fact]) -> set[str]:
     names = names_in(facts)
-    labels = {m.label for m in mentions if name_key(m.text) in names}
+    labels = {m.label for m in mentions if name_key(m.name) in names}
     if facts and mentions and not labels:
         in_text = sorted({mention.text for mention in mentions})
         raise InputError(

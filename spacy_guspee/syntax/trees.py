@@ -69,7 +69,7 @@ class Trees:
         """Zero at plain words."""
         keys = np.zeros(len(self), np.uint64)
         nodes = np.flatnonzero(self.mention_at >= 0)
-        keys[nodes] = hashes(name_key(self.words[node]) for node in nodes.tolist())
+        keys[nodes] = hashes(map(self.name, nodes.tolist()))
         return keys
 
     def marks(self, nodes: Ints) -> Flags:
@@ -118,6 +118,10 @@ class Trees:
 
     def mention(self, node: int) -> Mention:
         return self.mentions[self.mention_at[node]]
+
+    def name(self, node: int) -> str:
+        """Return an entity's name as a database is matched against it."""
+        return name_key(self.mention(node).name)
 
     def trigger(self, node: int, event_type: str) -> Mention:
         word, start = self.words[node], int(self.starts[node])

@@ -38,7 +38,7 @@ def associate(
     """words: The nodes that may be triggers. stems: Sorted hashes, those of `words` too."""
     entities = np.flatnonzero(trees.mention_at >= 0)
     keys, names = np.unique(
-        [name_key(trees.words[n]) for n in entities.tolist()], return_inverse=True
+        [trees.name(n) for n in entities.tolist()], return_inverse=True
     )
     has_type = _types_by_name(keys.tolist(), facts, schema)
     bands = np.log2(np.bincount(names)).astype(int).clip(max=MAX_BAND)

@@ -28,7 +28,7 @@ GRID = np.linspace(0.01, 0.99, 50)
 def curated_documents(trees: Trees, known_names: Collection[str]) -> Flags:
     """Flag the documents that were curated into the database; all, if too few stand out."""
     entities = np.flatnonzero(trees.mention_at >= 0)
-    keys = [name_key(trees.words[node]) for node in entities.tolist()]
+    keys = [trees.name(node) for node in entities.tolist()]
     distinct, names = np.unique(keys, return_inverse=True)
     documents, names = np.unique(
         [trees.documents[trees.sentences[entities]], names], axis=1
@@ -62,7 +62,7 @@ def share_from_text(trees: Trees, known_names: Collection[str]) -> float:
 
     A database with many names that the text lacks was curated from other papers too.
     """
-    in_text = {name_key(mention.text) for mention in trees.mentions}
+    in_text = {name_key(mention.name) for mention in trees.mentions}
     return float(
         (len(in_text.intersection(known_names)) / len(known_names)) ** NAMES_TO_FACTS
     )

@@ -8,7 +8,6 @@ from scipy.sparse import csr_matrix
 
 from ...arrays import Ints, look_up
 from ...database.facts import Fact, names_in, outermost, readings, with_inner_facts
-from ...events.structures import name_key
 from ...syntax.trees import Trees
 from .candidates import Candidates
 from .derivations import Namer
@@ -113,7 +112,7 @@ class FactIndex:
         """Return each node's name as a form; -1 where the database lacks it."""
         forms = np.full(len(trees), -1)
         for node in np.flatnonzero(trees.mention_at >= 0).tolist():
-            forms[node] = self.forms.get(name_key(trees.words[node]), -1)
+            forms[node] = self.forms.get(trees.name(node), -1)
         return forms
 
     def namer(self, candidates: Candidates) -> Namer:

@@ -11,7 +11,6 @@ from ..._dp import DUMMY_PATH, EMPTY_PATH
 from ...database.facts import Fact
 from ...database.subevents import Path, PathAlgebra
 from ...events.schema import Schema
-from ...events.structures import name_key
 from ...grammar import PairEvidence
 from ...syntax.trees import Trees
 from .chart import Condensed
@@ -35,7 +34,7 @@ def pair_evidence(
 
     nodes = np.flatnonzero(condensed.is_protein)
     names = [
-        [name_key(trees.words[member]) for member in condensed.conjuncts[node]]
+        [trees.name(member) for member in condensed.conjuncts[node]]
         for node in nodes.tolist()
     ]
     matches: set[tuple[int, Path, int, Path]] = set()
