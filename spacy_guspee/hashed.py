@@ -1,7 +1,6 @@
 """A linear layer over hashed features."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -9,24 +8,22 @@ from scipy.sparse import csr_matrix
 from spacy.strings import hash_string  # type: ignore[attr-defined]
 from thinc.api import Model
 
-from .arrays import Flags, Floats, Ints, ranges
+from ._hashed import WordTable, group_by_row, mix_in, write_runs
+from .arrays import Flags, Floats, Ints
 
-MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
-_cached_hash = lru_cache(maxsize=1 << 16)(hash_string)
+_hash_table = WordTable(hash_string, 1)
 
 
 def hashes(strings: Iterable[str]) -> Ints:
-    return np.fromiter(map(_cached_hash, strings), np.uint64)
+    return _hash_table(strings).ravel()
 
 
 def conjoin(first: Ints, second: Ints | Flags) -> Ints:
     """Hash two uint64 keys into one. Their order matters."""
-    mixed = first * MULTIPLIER
-    return (mixed ^ (mixed >> np.uint64(29))) + np.asarray(second).astype(np.uint64)
-
-
-def columns_of(keys: Ints, bits: int) -> Ints:
-    return ((keys * MULTIPLIER) >> np.uint64(64 - bits)).astype(np.int32)
+    first, second = np.broadcast_arrays(first, second)
+    keys = np.array(first, np.uint64, order="C")
+    mix_in(keys.reshape(-1), second.reshape(-1))
+    return keys
 
 
 def feature_matrix(columns: Ints, offsets: Ints, bits: int) -> csr_matrix:
@@ -36,9 +33,9 @@ def feature_matrix(columns: Ints, offsets: Ints, bits: int) -> csr_matrix:
 
 
 def joined_keys(name: str, size: int, *values: Ints | Flags) -> Ints:
-    keys = np.full(size, _cached_hash(name), np.uint64)
+    keys = np.full(size, hash_string(name), np.uint64)
     for value in values:
-        keys = conjoin(keys, value)
+        mix_in(keys, value)
     return keys
 
 
@@ -61,29 +58,25 @@ class Bag:
         parts: Sequence[tuple["Bag", Ints, Ints, Ints]], n_slots: int, bits: int
     ) -> csr_matrix:
         """Each part is (bag, things, labels, slots): a slot scores a thing under a label."""
-        sorted_bags = [bag._by_thing() for bag, *_ in parts]
-        sizes = np.zeros(n_slots + 1, np.int32)
-        for (_, things, _, slots), (_, counts) in zip(parts, sorted_bags, strict=True):
-            sizes[slots + 1] += counts[things]
-        offsets = sizes.cumsum(dtype=np.int32)
+        grouped = [bag._by_thing() for bag, *_ in parts]
+        sizes = np.zeros(n_slots + 1, np.int64)
+        for (_, things, _, slots), (_, starts) in zip(parts, grouped, strict=True):
+            sizes[slots + 1] += np.diff(starts)[things]
+        offsets = sizes.cumsum()
         columns, free = np.empty(offsets[-1], np.int32), offsets.copy()
-        for (_, things, labels, slots), (keys, counts) in zip(
-            parts, sorted_bags, strict=True
+        for (_, things, labels, slots), (keys, starts) in zip(
+            parts, grouped, strict=True
         ):
-            starts, lengths = (counts.cumsum() - counts)[things], counts[things]
-            owners, places = ranges(starts, lengths)
-            labelled = keys[places] + labels[owners]
-            columns[places + (free[slots] - starts)[owners]] = columns_of(
-                labelled, bits
+            lengths = np.diff(starts)[things]
+            write_runs(
+                columns, free[slots], keys, starts[things], lengths, labels, bits
             )
             free[slots] += lengths
         return feature_matrix(columns, offsets, bits)
 
     def _by_thing(self) -> tuple[Ints, Ints]:
-        """Return the keys in the order of their things, and how many each thing has."""
-        rows = np.concatenate(self._rows)
-        keys = np.concatenate(self._keys)[np.argsort(rows, kind="stable")]
-        return keys, np.bincount(rows, minlength=len(self._all_rows))
+        rows = np.concatenate(self._rows, dtype=np.int32)
+        return group_by_row(rows, np.concatenate(self._keys), len(self._all_rows))
 
 
 def HashedLinear() -> Model[csr_matrix, Floats]:

@@ -8,7 +8,7 @@ from thinc.api import Model
 
 from ..arrays import Floats, Ints, look_up, ranges
 from ..hashed import joined_keys
-from ..model.conditional.batch import Batch
+from ..model.conditional.batch import infer
 from .conversion import ENTITY, Converter
 from .linear import MIN_PROBABILITY
 
@@ -56,9 +56,9 @@ def _read(
 ) -> list[tuple[Ints, Floats]]:
     trees = converter.trees
     _, nodes = ranges(trees.bounds[sentences], np.diff(trees.bounds)[sentences])
-    batch = Batch(guide, trees if len(nodes) == len(trees) else trees.select(sentences))
-    found = batch.candidates
-    marginals = batch.posterior(guide.layers[0].predict(batch.features)).counts
+    found, marginals = infer(
+        guide, trees if len(nodes) == len(trees) else trees.select(sentences)
+    )
     typed, linked = found.split(marginals)
     anchors = converter.vertex(nodes[found.words], found.family)
     rows, types = np.nonzero(found.allowed)

@@ -7,8 +7,8 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.sparse import csr_matrix, hstack
 
+from .._hashed import columns_of
 from ..arrays import Flags, Floats, Ints
-from ..hashed import columns_of
 
 ITERATIONS = 40
 MIN_COUNT = 2  # of a feature that gets a weight

@@ -7,11 +7,10 @@ survives DocBin, JSON, `Span.as_doc`, `Doc.from_docs` and retokenizing.
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-import numpy as np
-from spacy.attrs import IDX, LENGTH, ORTH, SPACY
 from spacy.tokens import Doc
 
 from ..errors import InputError
+from ._tokens import read_tokens
 
 FORMAT_VERSION = 1
 Record = Sequence[Any]
@@ -21,15 +20,8 @@ class DocText:
     """A Doc's text and token offsets, read once: `Doc.text` builds every Token."""
 
     def __init__(self, doc: Doc) -> None:
-        orths, spaces, starts, lengths = doc.to_array([ORTH, SPACY, IDX, LENGTH]).T
         self.doc = doc
-        self.words: list[str] = list(map(doc.vocab.strings.__getitem__, orths.tolist()))
-        self.starts: list[int] = starts.tolist()
-        self.ends: list[int] = (starts + lengths).tolist()
-        pieces = [""] * (2 * len(doc))
-        pieces[::2] = self.words
-        pieces[1::2] = np.array(["", " "])[spaces].tolist()
-        self.text = "".join(pieces)
+        self.words, self.starts, self.text = read_tokens(doc)
 
 
 def write_records(doc: Doc, name: str, records: dict[int, list[Record]]) -> None:
@@ -42,19 +34,18 @@ def write_records(doc: Doc, name: str, records: dict[int, list[Record]]) -> None
 
 
 def clear_records(doc: Doc, name: str) -> None:
-    for key in [key for key in doc.user_data if _is_key(key, name)]:
+    for key in _keys(doc, name):
         del doc.user_data[key]
 
 
 def has_records(doc: Doc, name: str) -> bool:
-    return any(value and _is_key(key, name) for key, value in doc.user_data.items())
+    return any(map(doc.user_data.get, _keys(doc, name)))
 
 
 def read_records(doc: Doc, name: str) -> Iterator[tuple[int, int, Record]]:
     """Yield each record with its token's offset and its place on that token."""
-    stored: dict[Any, Any] = doc.user_data
-    for key, value in stored.items():
-        if value and _is_key(key, name):
+    for key in _keys(doc, name):
+        if value := doc.user_data[key]:
             version, *entries = value
             if version > FORMAT_VERSION:
                 raise InputError(
@@ -65,5 +56,7 @@ def read_records(doc: Doc, name: str) -> Iterator[tuple[int, int, Record]]:
                 yield key[2], place, entry
 
 
-def _is_key(key: object, name: str) -> bool:
-    return isinstance(key, tuple) and key[:2] == ("._.", name)
+def _keys(doc: Doc, name: str) -> list[Any]:
+    stored: dict[Any, Any] = doc.user_data
+    prefix = "._.", name
+    return [key for key in stored if isinstance(key, tuple) and key[:2] == prefix]

@@ -58,9 +58,9 @@ def store_mentions(
 
 
 def mention_record(mention: Mention, offset: int) -> Record:
-    identifiers = list(map(list, mention.identifiers))
+    identifiers = tuple(map(tuple, mention.identifiers))
     shift = mention.start_char - offset
-    return [shift, mention.text, mention.label, mention.id, identifiers]
+    return shift, mention.text, mention.label, mention.id, identifiers
 
 
 def recorded_mention(source: DocText, offset: int, record: Record) -> Mention | None:
@@ -69,7 +69,7 @@ def recorded_mention(source: DocText, offset: int, record: Record) -> Mention | 
     start = offset + shift
     if start < 0 or not source.text.startswith(text, start):
         return None
-    identifiers = tuple(map(Identifier._make, stored))
+    identifiers = tuple(map(Identifier._make, stored)) if stored else ()
     return Mention(text, start, start + len(text), label, id_, source.doc, identifiers)
 
 
@@ -110,10 +110,11 @@ def has_given_mentions(doc: Doc, spans_key: str | None = None) -> bool:
 def read_mentions(source: DocText, spans_key: str | None = None) -> list[Mention]:
     """Return the mentions from `set_mentions`, else the span group, else `doc.ents`."""
     doc, text = source.doc, source.text
-    if has_records(doc, MENTIONS):
+    records = list(read_records(doc, MENTIONS))
+    if records or has_records(doc, MENTIONS):
         mentions = [
             mention
-            for offset, _, record in read_records(doc, MENTIONS)
+            for offset, _, record in records
             if (mention := recorded_mention(source, offset, record))
         ]
     else:

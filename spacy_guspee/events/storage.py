@@ -30,64 +30,68 @@ def store_events(source: DocText, events: Iterable[Event]) -> None:
     records: dict[int, list[Record]] = {}
     addresses = {}
     for event in ordered:
-        token = bisect_right(source.starts, event.trigger.start_char) - 1
-        entries = records.setdefault(source.starts[token], [])
-        addresses[id(event)] = source.starts[token], len(entries)
-        entries.append([])
+        offset = source.starts[
+            bisect_right(source.starts, event.trigger.start_char) - 1
+        ]
+        entries = records.setdefault(offset, [])
+        addresses[id(event)] = offset, len(entries)
+        entries.append(())
     for event in ordered:
         offset, place = addresses[id(event)]
         arguments: list[Record] = []
         for role, value in event.arguments:
             if isinstance(value, Event):
                 inner_offset, inner_place = addresses[id(value)]
-                arguments.append([role, inner_offset - offset, inner_place])
+                arguments.append((role, inner_offset - offset, inner_place))
             else:
-                arguments.append([role, mention_record(value, offset)])
-        shift = event.trigger.start_char - offset
-        score = float(event.score)
-        records[offset][place] = [
+                arguments.append((role, mention_record(value, offset)))
+        records[offset][place] = (
             event.type,
-            shift,
+            event.trigger.start_char - offset,
             event.trigger.text,
-            score,
-            arguments,
-            event.negated,
-            event.speculated,
-        ]
+            float(event.score),
+            tuple(arguments),
+            bool(event.negated),
+            bool(event.speculated),
+        )
     write_records(source.doc, EVENTS, records)
 
 
 def get_events(doc: Doc) -> list[Event] | None:
     """Return every event, inner ones too, in text order; None if no extractor ran."""
-    if not has_records(doc, EVENTS):
-        return None
     records = {(offset, place): r for offset, place, r in read_records(doc, EVENTS)}
     if not records:
-        return []
-    source = DocText(doc)
-    built: dict[tuple[int, int], Event | None] = {}
+        return [] if has_records(doc, EVENTS) else None
+    builder = _EventBuilder(DocText(doc), records)
+    return [event for address in sorted(records) if (event := builder[address])]
 
-    def event(offset: int, place: int) -> Event | None:
-        """Return None where part of the event lies outside this Doc."""
-        if (offset, place) not in built and (offset, place) in records:
-            built[offset, place] = None
-            type_, shift, word, score, stored, *marks = records[offset, place]
-            trigger = recorded_mention(source, offset, (shift, word, type_, None, ()))
-            arguments = []
-            for role, *target in stored:
-                value = (
-                    recorded_mention(source, offset, target[0])
-                    if len(target) == 1
-                    else event(offset + target[0], target[1])
-                )
-                if value is None:
-                    return None
-                arguments.append((role, value))
-            if trigger is not None:
-                built[offset, place] = Event(
-                    type_, trigger, tuple(arguments), score, *marks
-                )
-        return built.get((offset, place))
 
-    events = [event(*address) for address in sorted(records)]
-    return in_text_order(found for found in events if found is not None)
+class _EventBuilder(dict[tuple[int, int], Event | None]):
+    """Builds the event at each address once; None if part of it is outside the Doc."""
+
+    def __init__(self, source: DocText, records: dict[tuple[int, int], Record]) -> None:
+        self.source, self.records = source, records
+
+    def __missing__(self, address: tuple[int, int]) -> Event | None:
+        self[address] = None
+        if address not in self.records:
+            return None
+        offset = address[0]
+        type_, shift, word, score, stored, negated, speculated = self.records[address]
+        trigger = recorded_mention(self.source, offset, (shift, word, type_, None, ()))
+        if trigger is None:
+            return None
+        arguments = []
+        for argument in stored:
+            value = (
+                recorded_mention(self.source, offset, argument[1])
+                if len(argument) == 2
+                else self[offset + argument[1], argument[2]]
+            )
+            if value is None:
+                return None
+            arguments.append((argument[0], value))
+        self[address] = event = Event(
+            type_, trigger, tuple(arguments), score, negated, speculated
+        )
+        return event

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
 
 import numpy as np
 from scipy.sparse import csr_matrix
 
-from ..hashed import columns_of, conjoin, feature_matrix, hashes
+from .._hashed import WordTable, columns_of
+from ..hashed import conjoin, feature_matrix, hash_string
 from ..syntax.stems import stem
 
 BITS = 18
@@ -48,8 +48,7 @@ class Pieces:
         self.origins = self.ends[np.array(self.firsts, np.int64) - 1]
 
     def features(self) -> csr_matrix:
-        keys = np.frombuffer(b"".join(map(spelling, self.words)), np.uint64)
-        keys = keys.reshape(-1, N_SPELLINGS).T.copy()
+        keys = _spellings(self.words).T.copy()
         keys[BRIEF] += self.gaps > 0
         features = list(keys)
         for number, context in enumerate(CONTEXTS):
@@ -63,8 +62,7 @@ class Pieces:
         )
 
 
-@lru_cache(maxsize=1 << 16)
-def spelling(word: str) -> bytes:
+def spelling(word: str) -> list[int]:
     lower = word.lower()
     shape = "".join(
         "0" if c.isdigit() else "A" if c.isupper() else "a" if c.islower() else c
@@ -81,4 +79,7 @@ def spelling(word: str) -> bytes:
         re.sub(r"\d+", "0", lower),
         "",
     )
-    return hashes(f"{i} {key}" for i, key in enumerate(keys)).tobytes()
+    return [hash_string(f"{i} {key}") for i, key in enumerate(keys)]
+
+
+_spellings = WordTable(spelling, N_SPELLINGS)

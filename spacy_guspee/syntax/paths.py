@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Flags, Ints, ranges
+from ._paths import walk_paths
 from .trees import Trees
 
 MAX_CLIMB = 6  # edges on either side of a path's top, coordination included
@@ -80,30 +81,9 @@ def find_paths(
     trees: Trees, sources: Ints, targets: Ints, max_length: int
 ) -> tuple[Ints, Paths]:
     """Return the indices of the pairs that are at most `max_length` apart, and their paths."""
-    ends = np.stack([sources, targets])
-    sides = np.full((2, len(sources), max_length + 1), -1, np.int32)
-    lengths = np.zeros(ends.shape, np.int32)
-    coordination = np.zeros(len(sources), np.int32)
-    is_conjunct = trees.has_label("conj")
-    is_apposition = trees.has_label("appos")
-    rows = np.flatnonzero(sources != targets)
-    for _ in range(2 * MAX_CLIMB):
-        if not len(rows):
-            break
-        side = (trees.depths[ends[0, rows]] < trees.depths[ends[1, rows]]).astype(
-            np.intp
-        )
-        nodes, taken = ends[side, rows], lengths[side, rows]
-        kind = is_conjunct[nodes] + 2 * is_apposition[nodes]
-        coordination[rows] |= kind << (4 * side + 2 * (taken > 0))
-        sides[side, rows, taken] = np.where(kind, -1, nodes)
-        lengths[side, rows] += kind == 0
-        ends[side, rows] = trees.heads[nodes]
-        rows = rows[
-            (ends[0, rows] != ends[1, rows]) & (lengths[:, rows].sum(0) <= max_length)
-        ]
-    near = np.flatnonzero((ends[0] == ends[1]) & (lengths.sum(0) <= max_length))
-    paths = Paths(
-        sources, targets, ends[0], sides[0, :, :-1], sides[1, :, :-1], coordination
+    skips = (trees.has_label("conj") + 2 * trees.has_label("appos")).astype(np.uint8)
+    sources, targets = sources.astype(np.int64), targets.astype(np.int64)
+    near, *found = walk_paths(
+        trees.heads, trees.depths, skips, sources, targets, max_length, 2 * MAX_CLIMB
     )
-    return near, paths.select(near)
+    return near, Paths(sources[near], targets[near], *found)

@@ -1,7 +1,7 @@
 """Split sentences by rule, ahead of the parser."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from typing import Any
 
 import numpy as np
@@ -39,4 +39,4 @@ def _is_abbreviation(source: DocText, match: re.Match[str]) -> bool:
     """The tokenizer leaves the full stop on an abbreviation."""
     if not match["stop"] or match[0].count("\n") > 1:
         return False
-    return source.words[bisect_left(source.ends, match.end("stop"))] != match["stop"]
+    return source.words[bisect_right(source.starts, match.start()) - 1] != match["stop"]

@@ -1,7 +1,6 @@
 """Reduce a word to its stem from its letters alone, alike behind any pipeline."""
 
 import re
-from functools import lru_cache
 
 from Stemmer import Stemmer
 
@@ -9,7 +8,6 @@ from Stemmer import Stemmer
 NOT_AN_ACT = re.compile(r"(?:ity|ities|ors?|ers?|ive)$")
 
 
-@lru_cache(maxsize=1 << 16)
 def stem(word: str) -> str:
     word = word.lower().replace("-", "")
     # Porter's algorithm is frozen, so stored weights keep their meaning.

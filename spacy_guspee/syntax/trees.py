@@ -1,25 +1,24 @@
 """Turn parsed Docs into flat arrays: one tree for each sentence with a mention."""
 
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import groupby
 
 import numpy as np
 from spacy.attrs import DEP, HEAD, SENT_START, TAG
 
+from .._hashed import WordTable
 from ..arrays import Flags, Ints, ranges
-from ..errors import InputError
 from ..events.anchors import DocText
 from ..events.structures import Mention, name_key
-from ..hashed import hashes
-from .labels import unify_labels
-from .nodes import Node, redirect
+from ..hashed import hash_string, hashes
+from ._columns import Columns
 from .stems import stem
-from .words import Extent, recut
 
 ENTITY_WORD = "<entity>"
+_stem_table = WordTable(lambda word: hash_string(stem(word)), 1)
 
 
 @dataclass
@@ -45,16 +44,11 @@ class Trees:
         return np.repeat(np.arange(len(self.documents)), np.diff(self.bounds))
 
     @cached_property
-    def stems(self) -> list[str]:
-        """Names are hidden, so that no model learns them."""
-        stems = list(map(stem, self.words))
-        for node in np.flatnonzero(self.mention_at >= 0).tolist():
-            stems[node] = ENTITY_WORD
-        return stems
-
-    @cached_property
     def stem_hashes(self) -> Ints:
-        return hashes(self.stems)
+        """Names are hidden, so that no model learns them."""
+        keys = _stem_table(self.words).ravel()
+        keys[self.mention_at >= 0] = hash_string(ENTITY_WORD)
+        return keys
 
     @cached_property
     def label_hashes(self) -> Ints:
@@ -80,7 +74,10 @@ class Trees:
         return marks
 
     def has_label(self, *labels: str) -> Flags:
-        return (self.label_hashes[:, None] == hashes(labels)).any(axis=1)
+        found = np.zeros(len(self), bool)
+        for key in hashes(labels):
+            found |= self.label_hashes == key
+        return found
 
     @cached_property
     def depths(self) -> Ints:
@@ -104,7 +101,9 @@ class Trees:
             self.mentions,
             np.append(0, sizes.cumsum()),
             self.documents[sentences],
-            np.where(self.heads[rows] < 0, -1, self.heads[rows] + shifts),
+            np.where(self.heads[rows] < 0, -1, self.heads[rows] + shifts).astype(
+                np.int32
+            ),
             self.starts[rows],
             self.mention_at[rows],
             *(
@@ -114,7 +113,7 @@ class Trees:
         )
 
     def document_of(self, node: int) -> int:
-        return int(self.documents[self.sentences[node]])
+        return self.documents.item(self.sentences.item(node))
 
     def mention(self, node: int) -> Mention:
         return self.mentions[self.mention_at[node]]
@@ -124,7 +123,7 @@ class Trees:
         return name_key(self.mention(node).name)
 
     def trigger(self, node: int, event_type: str) -> Mention:
-        word, start = self.words[node], int(self.starts[node])
+        word, start = self.words[node], self.starts.item(node)
         doc = self.sources[self.document_of(node)].doc
         return Mention(word, start, start + len(word), event_type, None, doc)
 
@@ -138,90 +137,43 @@ def chain_tops(heads: Ints, follows: Flags) -> Ints:
     return tops
 
 
+def _sentence_after(offsets: list[int], extent: tuple[int, int, int]) -> int:
+    return bisect_right(offsets, extent[0])
+
+
 def build_trees(
     sources: Sequence[DocText], mentions: Sequence[Sequence[Mention]]
 ) -> Trees:
     """Build the trees of Docs, given each one's mentions in text order."""
-    nodes: list[Node] = []
+    columns = Columns()
     all_mentions: list[Mention] = []
-    bounds, documents = [0], []
+    documents = []
     for number, (source, found) in enumerate(zip(sources, mentions, strict=True)):
-        for sentence in _sentences(source, found, len(all_mentions)):
-            nodes += sentence
-            bounds.append(len(nodes))
+        if not found:
+            continue
+        parse = source.doc.to_array([HEAD, TAG, DEP, SENT_START]).view(np.int64)
+        bounds = [0, *(np.flatnonzero(parse[1:, 3] == 1) + 1).tolist(), len(parse)]
+        offsets = [source.starts[token] for token in bounds[:-1]]
+        extents = [
+            (mention.end_char - len(mention.text.lstrip()), mention.end_char, index)
+            for index, mention in enumerate(found, len(all_mentions))
+        ]
+        extents.sort(key=lambda extent: (extent[0], -extent[1]))
+        for after, group in groupby(extents, partial(_sentence_after, offsets)):
+            columns.add_sentence(
+                source, parse, bounds[after - 1], bounds[after], list(group)
+            )
             documents.append(number)
         all_mentions += found
-    for row, node in enumerate(nodes):
-        node.row = row
     return Trees(
         sources,
         all_mentions,
-        bounds=np.array(bounds, np.int32),
+        bounds=np.array(columns.bounds, np.int32),
         documents=np.array(documents, np.int32),
-        heads=np.array([n.head.row if n.head else -1 for n in nodes], np.int32),
-        starts=np.array([node.start for node in nodes], np.int32),
-        mention_at=np.array([node.mention for node in nodes], np.int32),
-        words=[node.text for node in nodes],
-        tags=[node.tag for node in nodes],
-        labels=[node.label for node in nodes],
+        heads=np.array(columns.heads, np.int32),
+        starts=np.array(columns.starts, np.int32),
+        mention_at=np.array(columns.mention_at, np.int32),
+        words=columns.words,
+        tags=columns.tags,
+        labels=columns.labels,
     )
-
-
-def _sentences(
-    source: DocText, mentions: Sequence[Mention], first_index: int
-) -> Iterator[list[Node]]:
-    if not mentions:
-        return
-    columns = source.doc.to_array([HEAD, SENT_START, TAG, DEP]).T
-    heads = columns[0].view(np.int64) + np.arange(len(source.doc))
-    firsts = [0, *(np.flatnonzero(columns[1, 1:] == 1) + 1).tolist(), len(source.doc)]
-    offsets = [source.starts[token] for token in firsts[:-1]]
-    strings = source.doc.vocab.strings
-    names = {key: strings[key] for key in np.unique(columns[2:]).tolist()}
-    extents = [_extent(mention, i) for i, mention in enumerate(mentions, first_index)]
-    for after, group in groupby(sorted(extents), lambda e: bisect_right(offsets, e[0])):
-        first, end = firsts[after - 1], firsts[after]
-        nodes = list(
-            map(
-                Node,
-                source.words[first:end],
-                source.starts[first:end],
-                map(names.__getitem__, columns[2, first:end].tolist()),
-                map(names.__getitem__, columns[3, first:end].tolist()),
-            )
-        )
-        _connect(nodes, heads[first:end] - first)
-        unify_labels(nodes)
-        longest_first = sorted(group, key=lambda extent: (extent[0], -extent[1]))
-        yield recut(_without_whitespace(nodes), longest_first, source.text)
-
-
-def _extent(mention: Mention, index: int) -> Extent:
-    return mention.end_char - len(mention.text.lstrip()), mention.end_char, index
-
-
-def _connect(nodes: list[Node], heads: Ints) -> None:
-    """Set the heads. Any second root hangs on the first."""
-    places = np.arange(len(nodes))
-    heads = np.where((heads < 0) | (heads >= len(nodes)), places, heads)
-    roots = np.flatnonzero(heads == places)
-    ancestors = heads
-    for _ in range(len(nodes).bit_length()):
-        ancestors = ancestors[ancestors]
-    if (heads[ancestors] != ancestors).any():
-        raise InputError(
-            f"The heads of the sentence at character {nodes[0].start} form a cycle. "
-            "Run a parser on the Doc, or mend its heads."
-        )
-    for node, head in zip(nodes, heads.tolist(), strict=True):
-        node.head = nodes[head]
-    for root in roots[1:].tolist():
-        nodes[root].attach(nodes[roots[0]], "dep")
-    nodes[roots[0]].attach(None, "root")
-
-
-def _without_whitespace(nodes: list[Node]) -> list[Node]:
-    gone = {node: node.head for node in nodes if node.text.isspace() and node.head}
-    kept = [node for node in nodes if node not in gone]
-    redirect(kept, gone)
-    return kept

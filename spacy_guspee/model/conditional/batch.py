@@ -1,28 +1,59 @@
-"""Sentences made ready for inference."""
+"""Sentences made ready for training, and inference for sentences seen once."""
 
 from typing import Any
 
+import numpy as np
+from scipy.sparse import vstack
 from thinc.api import Model
 
 from ..._dp import Posterior
 from ...arrays import Floats
 from ...events.schema import schema_from_json
 from ...syntax.trees import Trees
-from .candidates import Candidates
+from .candidates import Candidates, Triggers
 from .chart import build_chart
 from .families import families_for
-from .features import slot_features
+from .features import Words, link_matrix, trigger_matrix
 from .lexicon import Lexicon
-from .seeds import slot_seeds
+from .seeds import link_seeds, seeded_triggers
+
+# Links seldom rescue a trigger that scores less, and it would cost most of the pairs.
+MIN_TRIGGER_SCORE = -4.0
 
 
 class Batch:
     def __init__(self, model: Model[Any, Any], trees: Trees) -> None:
-        families = families_for(schema_from_json(model.attrs["schema"]))
-        self.candidates = Candidates(trees, families, Lexicon(*model.attrs["lexicon"]))
+        triggers, words = _triggers(model, trees), Words(trees)
+        self.candidates = Candidates(triggers)
         self.chart = build_chart(self.candidates)
-        self.features = slot_features(self.candidates)
-        self.seeds = slot_seeds(self.candidates)
+        self.features = vstack(
+            [trigger_matrix(words, triggers), link_matrix(words, self.candidates)],
+            "csr",
+        )
+        self.seeds = np.append(
+            triggers.seeds, link_seeds(self.candidates, triggers.likely_words)
+        )
 
     def posterior(self, learned_scores: Floats | float = 0) -> Posterior:
         return self.chart.inside_outside(self.seeds + learned_scores)
+
+
+def infer(model: Model[Any, Any], trees: Trees) -> tuple[Candidates, Floats]:
+    """Return the promising candidates, and their marginals."""
+    triggers, words = _triggers(model, trees), Words(trees)
+    learned = model.layers[0].predict
+    typed = triggers.seeds + learned(trigger_matrix(words, triggers)).reshape(
+        triggers.seeds.shape
+    )
+    is_promising = (typed > MIN_TRIGGER_SCORE).any(axis=1)
+    candidates = Candidates(triggers.select(is_promising))
+    linked = link_seeds(candidates, triggers.likely_words) + learned(
+        link_matrix(words, candidates)
+    )
+    scores = np.append(typed[is_promising], linked)
+    return candidates, build_chart(candidates).inside_outside(scores).counts
+
+
+def _triggers(model: Model[Any, Any], trees: Trees) -> Triggers:
+    families = families_for(schema_from_json(model.attrs["schema"]))
+    return seeded_triggers(trees, families, Lexicon(*model.attrs["lexicon"]))

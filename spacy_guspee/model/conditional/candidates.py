@@ -1,32 +1,40 @@
 """The triggers and links that a batch of sentences could have."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from ...arrays import Floats, join, look_up
+from ...arrays import Flags, Floats, Ints, join
 from ...syntax.paths import find_paths, nearby_pairs
 from ...syntax.trees import Trees
 from .families import Families
-from .lexicon import Lexicon
 
 MAX_PATH_LENGTH = 4
 
 
+class Triggers(NamedTuple):
+    """A word is one trigger for each family of its types, so it may start two events."""
+
+    trees: Trees
+    families: Families
+    words: Ints
+    family: Ints
+    seeds: Floats  # [trigger, type]; -inf for a type that it cannot have
+    likely_words: Ints  # as the seeds have it
+
+    def select(self, rows: Flags) -> "Triggers":
+        return self._replace(
+            words=self.words[rows], family=self.family[rows], seeds=self.seeds[rows]
+        )
+
+
 class Candidates:
-    """A word is one trigger for each family of its types, so it may start two events.
+    """Scores and marginals are flat: [trigger, type] first, then the links."""
 
-    Scores and marginals are flat: [trigger, type] first, then the links.
-    """
-
-    def __init__(self, trees: Trees, families: Families, lexicon: Lexicon) -> None:
-        self.trees, self.families = trees, families
-        entries = look_up(lexicon.stems, trees.stem_hashes)
-        words = np.flatnonzero((entries >= 0) & (trees.mention_at < 0))
-        in_family = families.family_of == np.arange(len(families.types))[:, None]
-        scores = np.where(in_family, lexicon.scores[entries[words], None], -np.inf)
-        rows, self.family = np.nonzero(np.isfinite(scores).any(axis=2))
-        self.words = words[rows]  # by trigger, as are `family` and the next two
-        self.lexicon_scores = scores[rows, self.family]
-        self.allowed = np.isfinite(self.lexicon_scores)
+    def __init__(self, triggers: Triggers) -> None:
+        self.trees, self.families = triggers.trees, triggers.families
+        self.words, self.family = triggers.words, triggers.family
+        self.allowed = np.isfinite(triggers.seeds)
         self._find_pairs(MAX_PATH_LENGTH)
         self._find_links()
 

@@ -1,7 +1,7 @@
 """Turn marginals into the events that are at least as likely as a threshold."""
 
-from collections import Counter, defaultdict
-from itertools import islice, product
+from collections import defaultdict
+from itertools import product
 
 import numpy as np
 
@@ -36,11 +36,14 @@ class Decoder:
         self.probability: list[float] = found.probability.tolist()
         self.type: list[int] = found.type.tolist()
         self.inner: list[int] = found.inner.tolist()
-        self.word: list[int] = candidates.words[found.trigger].tolist()
-        self.place: list[int] = np.append(candidates.place, -1)[found.link].tolist()
-        self.entity: list[int] = np.append(candidates.target_node, -1)[
-            found.link
+        words = candidates.words[found.trigger]
+        self.word: list[int] = words.tolist()
+        self.document: list[int] = self.trees.documents[
+            self.trees.sentences[words]
         ].tolist()
+        self.place: list[int] = np.append(candidates.place, -1)[found.link].tolist()
+        mentions = self.trees.mention_at[candidates.target_node]
+        self.mention: list[int] = np.append(mentions, -1)[found.link].tolist()
         self.extras: dict[int, dict[int, list[int]]] = defaultdict(
             lambda: defaultdict(list)
         )
@@ -54,21 +57,25 @@ class Decoder:
         self.alone: list[float] = (
             found.probability * found.theme_only[found.trigger]
         ).tolist()
-        self.counts: Counter[Mention] = Counter()
+        self.triggers: dict[tuple[int, int], Mention] = {}  # by word and type
+        self.counts: dict[tuple[int, int], int] = {}
         self.built: dict[int, list[Event]] = {}
 
     def events(self) -> list[list[Event]]:
         events: list[list[Event]] = [[] for _ in self.trees.sources]
         for core in self.cores:
-            likely = [e for e in self._events_of(core) if e.score >= self.threshold]
-            events[self.trees.document_of(self.word[core])] += likely
+            for event in self._events_of(core):
+                if event.score >= self.threshold:
+                    events[self.document[core]].append(event)
         return events
 
     def _variants(self, core: int) -> list[Variant]:
         """Return the core's likely ways to fill its other places, or else the best way."""
         variants: list[Variant] = [(self.alone[core], ())]
-        for place, extras in self.extras.get(core, {}).items():
-            scale = 1 / (self.probability[core] * self.empty[core, place])
+        if core not in self.extras:
+            return variants
+        for place, extras in self.extras[core].items():
+            scale = 1 / (self.probability[core] * self.empty.item(core, place))
             variants += [
                 (probability * self.probability[extra] * scale, (*chosen, extra))
                 for probability, chosen in variants[:MAX_EVENTS_PER_TRIGGER]
@@ -79,26 +86,27 @@ class Decoder:
         return [variant for variant in variants if variant[0] >= least] or [best]
 
     def _events_of(self, core: int) -> list[Event]:
-        if core not in self.built:
-            self.built[core] = []  # so that marginals that form a cycle end here
-            name = self.names[self.type[core]]
-            trigger = self.trees.trigger(self.word[core], name)
-            room = MAX_EVENTS_PER_TRIGGER - self.counts[trigger]
-            events = (
-                Event(name, trigger, arguments, min(1.0, float(probability)))
-                for probability, extras in self._variants(core)
-                for arguments in product(*map(self._arguments, (core, *extras)))
-            )
-            self.built[core] = list(islice(events, room))
-            self.counts[trigger] += len(self.built[core])
-            if next(events, None):
-                warn_of_limit(
-                    f"a trigger has more than {MAX_EVENTS_PER_TRIGGER} events"
-                )
-        return self.built[core]
+        if core in self.built:
+            return self.built[core]
+        self.built[core] = []  # so that marginals that form a cycle end here
+        key, name = (self.word[core], self.type[core]), self.names[self.type[core]]
+        if key not in self.triggers:
+            self.triggers[key], self.counts[key] = self.trees.trigger(key[0], name), 0
+        trigger, events = self.triggers[key], []
+        for probability, extras in self._variants(core):
+            for arguments in product(*map(self._arguments, (core, *extras))):
+                self.counts[key] += 1
+                if self.counts[key] > MAX_EVENTS_PER_TRIGGER:
+                    warn_of_limit(
+                        f"a trigger has more than {MAX_EVENTS_PER_TRIGGER} events"
+                    )
+                    break
+                events.append(Event(name, trigger, arguments, min(1.0, probability)))
+        self.built[core] = events
+        return events
 
     def _arguments(self, derivation: int) -> list[tuple[str, Event | Mention]]:
         role, inner = self.roles[self.place[derivation]], self.inner[derivation]
         if inner < 0:
-            return [(role, self.trees.mention(self.entity[derivation]))]
+            return [(role, self.trees.mentions[self.mention[derivation]])]
         return [(role, event) for event in self._events_of(inner)]

@@ -3,14 +3,24 @@
 import numpy as np
 from scipy.sparse import csr_matrix
 
+from ..._hashed import WordTable
 from ...arrays import Ints, join
-from ...hashed import Bag, conjoin, hashes, joined_keys
+from ...hashed import Bag, conjoin, hash_string, joined_keys
 from ...syntax.trees import Trees
-from .candidates import Candidates
+from .candidates import Candidates, Triggers
 
 BITS = 20
 DISTANCES = np.array([-16, -9, -5, -3, -2, -1, 0, 1, 2, 3, 4, 6, 10, 17])
 MAX_CHILDREN = 12  # read of any one word, which bounds the cost of a long list
+FORMS = {"word": None, "first 4": 4, "first 5": 5, "first 6": 6}  # by their lengths
+
+
+def _suffix_and_forms(word: str) -> list[int]:
+    word = word.lower()
+    return [hash_string(word[-3:]), *(hash_string(word[:n]) for n in FORMS.values())]
+
+
+_forms = WordTable(_suffix_and_forms, 1 + len(FORMS))
 
 
 class Words:
@@ -56,17 +66,13 @@ def _padded(values: Ints) -> Ints:
 def trigger_features(words: Words, nodes: Ints) -> tuple[Bag, Bag]:
     """Return the features for one type, and those that the types of a family share."""
     trees = words.trees
-    forms = [trees.words[node].lower() for node in nodes.tolist()]
+    suffix, *forms = _forms(map(trees.words.__getitem__, nodes.tolist())).T
     stem, tag = words.stem[nodes], words.tag[nodes]
     role = words.label[trees.first_conjuncts[nodes]]
     head = words.stem[trees.heads[trees.first_conjuncts[nodes]]]
     rows, children = words.children(nodes)
     child, child_label = words.stem[children], words.label[children]
-    spellings = {
-        "stem": stem,
-        "word": hashes(forms),
-        **{f"first {n}": hashes(form[:n] for form in forms) for n in (4, 5, 6)},
-    }
+    spellings = {"stem": stem, **dict(zip(FORMS, forms, strict=True))}
     own, shared = Bag(len(nodes)), Bag(len(nodes))
     for bag in (own, shared):
         bag.add("bias")
@@ -81,7 +87,7 @@ def trigger_features(words: Words, nodes: Ints) -> tuple[Bag, Bag]:
     for offset in (-3, -2, -1, 1, 2, 3):
         own.add("near", words.beside(nodes, offset))
     shared.add("tag", tag)
-    shared.add("suffix", tag, hashes(form[-3:] for form in forms))
+    shared.add("suffix", tag, suffix)
     shared.add("tag role", tag, role)
     shared.add("stem tag", stem, tag)
     shared.add("stem role", stem, role)
@@ -176,29 +182,30 @@ def pair_features(words: Words, candidates: Candidates) -> tuple[Bag, Bag]:
     return own, shared
 
 
-def slot_features(candidates: Candidates) -> csr_matrix:
-    """Return a row of features for each slot of the chart."""
-    families, words = candidates.families, Words(candidates.trees)
-    triggers, types = np.nonzero(candidates.allowed)
-    typed = np.flatnonzero(candidates.allowed)
-    linked = np.arange(candidates.allowed.size, candidates.n_slots)
-    by_type, by_family = trigger_features(words, candidates.words)
+def trigger_matrix(words: Words, triggers: Triggers) -> csr_matrix:
+    """Return a row of features for each [trigger, type]."""
+    families, allowed = triggers.families, np.isfinite(triggers.seeds)
+    nodes, node_of = np.unique(triggers.words, return_inverse=True)
+    rows, types = np.nonzero(allowed)
+    slots = np.flatnonzero(allowed)
+    by_type, by_family = trigger_features(words, nodes)
+    family_keys = families.family_keys[families.family_of]
+    parts = [
+        (by_type, node_of[rows], families.type_keys[types], slots),
+        (by_family, node_of[rows], family_keys[types], slots),
+    ]
+    return Bag.matrix(parts, allowed.size, BITS)
+
+
+def link_matrix(words: Words, candidates: Candidates) -> csr_matrix:
+    """Return a row of features for each link."""
+    families, slots = candidates.families, np.arange(len(candidates.pair))
     by_place, by_role = pair_features(words, candidates)
     place_keys = conjoin(
         families.family_keys[families.place_family], families.role_keys
     )
-    return Bag.matrix(
-        [
-            (by_type, triggers, families.type_keys[types], typed),
-            (
-                by_family,
-                triggers,
-                families.family_keys[families.family_of[types]],
-                typed,
-            ),
-            (by_place, candidates.pair, place_keys[candidates.place], linked),
-            (by_role, candidates.pair, families.role_keys[candidates.place], linked),
-        ],
-        candidates.n_slots,
-        BITS,
-    )
+    parts = [
+        (by_place, candidates.pair, place_keys[candidates.place], slots),
+        (by_role, candidates.pair, families.role_keys[candidates.place], slots),
+    ]
+    return Bag.matrix(parts, len(slots), BITS)

@@ -10,7 +10,7 @@ from ...events.structures import Event
 from ...hashed import HashedLinear
 from ...syntax.trees import Trees
 from .. import no_backprop
-from .batch import Batch
+from .batch import infer
 from .decoding import decode
 from .training import train
 
@@ -26,6 +26,4 @@ def forward(
     model: Model[Any, Any], inputs: tuple[Trees, float], is_train: bool
 ) -> tuple[list[list[Event]], Callable[..., None]]:
     trees, threshold = inputs
-    batch = Batch(model, trees)
-    marginals = batch.posterior(model.layers[0].predict(batch.features)).counts
-    return decode(batch.candidates, marginals, threshold), no_backprop
+    return decode(*infer(model, trees), threshold), no_backprop

@@ -9,8 +9,12 @@ import re
 
 import numpy as np
 
-from ...arrays import Floats
-from .candidates import Candidates
+from ..._hashed import WordTable
+from ...arrays import Floats, Ints, look_up
+from ...syntax.trees import Trees
+from .candidates import Candidates, Triggers
+from .families import Families
+from .lexicon import Lexicon
 from .linking import path_scores
 
 # A stem's score in the lexicon.
@@ -23,15 +27,27 @@ PATH_WEIGHT = 0.7
 EVENT_ARGUMENT = 0.5
 PAST_A_TRIGGER = -1.0
 
+_is_verb = WordTable(lambda tag: tag.startswith("V"), 1)
+_ends_like_an_act = WordTable(lambda word: bool(DEVERBAL.search(word.lower())), 1)
 
-def slot_seeds(candidates: Candidates) -> Floats:
+
+def seeded_triggers(trees: Trees, families: Families, lexicon: Lexicon) -> Triggers:
+    entries = look_up(lexicon.stems, trees.stem_hashes)
+    words = np.flatnonzero((entries >= 0) & (trees.mention_at < 0))
+    nodes = words.tolist()
+    is_deverbal = _is_verb(map(trees.tags.__getitem__, nodes)) | _ends_like_an_act(
+        map(trees.words.__getitem__, nodes)
+    )
+    scores = lexicon.scores[entries[words]] + NOT_DEVERBAL * (is_deverbal == 0)
+    in_family = families.family_of == np.arange(len(families.types))[:, None]
+    rows, family = np.nonzero(np.isfinite(scores) @ in_family.T)
+    seeds = np.where(in_family[family], scores[rows], -np.inf)
+    likely_words = words[np.nonzero(scores > PLAUSIBLE)[0]]
+    return Triggers(trees, families, words[rows], family, seeds, likely_words)
+
+
+def link_seeds(candidates: Candidates, likely_words: Ints) -> Floats:
     trees, families, paths = candidates.trees, candidates.families, candidates.paths
-    is_plain = [
-        trees.tags[word][:1] != "V" and not DEVERBAL.search(trees.words[word].lower())
-        for word in candidates.words.tolist()
-    ]
-    typed = candidates.lexicon_scores + NOT_DEVERBAL * np.array(is_plain)[:, None]
-
     pair, place = candidates.pair, candidates.place
     as_object, as_subject = (scores[pair] for scores in path_scores(trees, paths))
     linked = np.where(candidates.is_required, as_object, as_subject)
@@ -42,6 +58,5 @@ def slot_seeds(candidates: Candidates) -> Floats:
     linked = np.where(has_partners[place], np.maximum(as_object, as_subject), linked)
     linked = PATH_WEIGHT * (linked + SECOND_FILLER * families.is_repeat[place])
     linked += EVENT_ARGUMENT * (candidates.inner >= 0)
-    is_likely = trees.marks(candidates.words[typed.max(axis=1) > PLAUSIBLE])
-    linked += PAST_A_TRIGGER * is_likely[paths.inside].max(axis=1)[pair]
-    return np.concatenate([typed.ravel(), linked])
+    is_past = trees.marks(likely_words)[paths.inside].max(axis=1)
+    return linked + PAST_A_TRIGGER * is_past[pair]

@@ -1,8 +1,8 @@
 """Map UD and ClearNLP parses to one scheme: UD v1, with prepositions in the label."""
 
-from .nodes import Node
+from ._nodes cimport Node
 
-SYNONYMS = {
+cdef dict SYNONYMS = {
     "ROOT": "root",
     "acl:relcl": "relcl",
     "attr": "xcomp",
@@ -32,15 +32,19 @@ PREPOSITIONS = frozenset({"prep", "agent", "dative"})
 PREPOSITION_OBJECTS = frozenset({"pobj", "pcomp"})
 PREDICATES = frozenset({"attr", "acomp"})
 FORMS_OF_BE = frozenset({"am", "are", "be", "been", "being", "is", "was", "were"})
-CLEARNLP_ONLY = PREPOSITION_OBJECTS | PREDICATES
-MARKED = frozenset({"nmod", "advcl", "acl"})
+cdef frozenset CLEARNLP_ONLY = PREPOSITION_OBJECTS | PREDICATES
+cdef frozenset MARKED = frozenset({"nmod", "advcl", "acl"})
 
 
-def unify_labels(nodes: list[Node]) -> None:
+cdef int unify_labels(list nodes) except -1:
     """Rewrite a sentence's heads and labels in place."""
-    if any(node.label in CLEARNLP_ONLY for node in nodes):
-        _promote_content_words(nodes)
-    markers: dict[Node, str] = {}
+    cdef Node node, head
+    cdef str label
+    cdef dict markers = {}
+    for node in nodes:
+        if node.label in CLEARNLP_ONLY:
+            promote_content_words(nodes)
+            break
     for node in nodes:
         label = node.label = SYNONYMS.get(node.label, node.label)
         head = node.head
@@ -49,20 +53,20 @@ def unify_labels(nodes: list[Node]) -> None:
         if label == "case" or label == "mark" or (node.tag == "TO" and label == "aux"):
             markers[head] = node.text.lower()
         elif label == "conj" and head.label == "conj" and head.start < node.start:
-            node.head = (
-                head.head
-            )  # ClearNLP chains conjuncts; UD hangs all on the first
+            node.head = head.head  # ClearNLP chains conjuncts; UD hangs all on the first
     for node in nodes:
         if node.label in MARKED:
             if node in markers:
                 node.label = f"{node.label}:{markers[node]}"
             elif node.label == "nmod":
                 node.label = "compound"
+    return 0
 
 
-def _promote_content_words(nodes: list[Node]) -> None:
+cdef int promote_content_words(list nodes) except -1:
     """Put objects above their prepositions, and predicates above their copulas."""
-    promoted: dict[Node, Node] = {}
+    cdef Node node, head, function_word, content
+    cdef dict promoted = {}
     for node in nodes:
         head = node.head
         if head is None or head in promoted:
@@ -72,7 +76,9 @@ def _promote_content_words(nodes: list[Node]) -> None:
         ):
             promoted[head] = node
     # Right to left, so that "because of X" lifts X past both words.
-    for function_word in sorted(promoted, key=lambda node: -node.start):
+    for function_word in reversed(nodes):
+        if function_word not in promoted:
+            continue
         content = promoted[function_word]
         while content.head is not function_word and content.head is not None:
             content = content.head
@@ -85,3 +91,4 @@ def _promote_content_words(nodes: list[Node]) -> None:
     for node in nodes:
         while node.head in promoted:
             node.head = promoted[node.head]
+    return 0

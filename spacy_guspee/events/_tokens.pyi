@@ -1,0 +1,3 @@
+from spacy.tokens import Doc
+
+def read_tokens(doc: Doc) -> tuple[list[str], list[int], str]: ...

@@ -1,0 +1,19 @@
+from ..arrays import Ints
+from ..events.anchors import DocText
+
+class Columns:
+    bounds: list[int]
+    heads: list[int]
+    starts: list[int]
+    mention_at: list[int]
+    words: list[str]
+    tags: list[str]
+    labels: list[str]
+    def add_sentence(
+        self,
+        source: DocText,
+        parse: Ints,
+        first: int,
+        end: int,
+        mentions: list[tuple[int, int, int]],
+    ) -> None: ...

@@ -1,0 +1,1 @@
+cdef int unify_labels(list nodes) except -1

@@ -1,0 +1,1 @@
+cdef list recut(list nodes, list mentions, str text)
