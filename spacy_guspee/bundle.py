@@ -6,6 +6,8 @@ from typing import Any
 import spacy
 from spacy.language import Language
 
+from .blas import use_fast_blas
+
 BUNDLED = Path(__file__).parent / "bundled"
 
 
@@ -14,4 +16,4 @@ def load(**options: Any) -> Language:
 
     options: Those of `spacy.load`, such as `exclude` or `config`.
     """
-    return spacy.load(BUNDLED, **options)
+    return use_fast_blas(spacy.load(BUNDLED, **options))

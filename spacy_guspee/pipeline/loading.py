@@ -7,8 +7,10 @@ import spacy
 from spacy.language import Language
 
 from .. import bundle
+from ..blas import use_fast_blas
 from ..events.mentions import PROTEIN_LABELS
 from .checks import offered_labels
+from .skipping import skip_sentences_without_mentions
 
 
 class Extractor(StrEnum):
@@ -21,7 +23,9 @@ EXTRACTORS = [extractor.value for extractor in Extractor]
 
 def load_pipeline(model: str | None, **options: Any) -> Language:
     """Load a pipeline. It gets the protein tagger unless it has a source of mentions."""
-    nlp = spacy.load(model, **options) if model else bundle.load(**options)
+    nlp = (
+        use_fast_blas(spacy.load(model, **options)) if model else bundle.load(**options)
+    )
     offered = offered_labels(nlp)
     if (
         "guspee_proteins" not in nlp.pipe_factories.values()
@@ -61,4 +65,5 @@ def load_for_extraction(recipe: Recipe) -> Language:
     pipe = keep_one_extractor(nlp, recipe.extractor)
     if recipe.threshold is not None:
         pipe.threshold = recipe.threshold
+    skip_sentences_without_mentions(nlp)
     return nlp
