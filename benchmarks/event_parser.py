@@ -22,7 +22,6 @@ from spacy_guspee.cli.parse import write_parses
 from spacy_guspee.corpora.sources import corpus_folder
 from spacy_guspee.event_parser.anchors import gold_anchors
 from spacy_guspee.event_parser.conversion import GoldGraph
-from spacy_guspee.event_parser.linear import softmax
 from spacy_guspee.event_parser.parsing import (
     Parse,
     converter_for,
@@ -37,6 +36,7 @@ from spacy_guspee.events.schema import GENIA_SIGNS
 from spacy_guspee.events.scoring import TOTAL, Counts, score_events
 from spacy_guspee.events.structures import Event, in_text_order
 from spacy_guspee.formats.documents import read_annotated
+from spacy_guspee.linear import softmax
 from spacy_guspee.model.supervision import gather_supervision
 from spacy_guspee.pipeline.docs import BATCH_SIZE, process
 from spacy_guspee.pipeline.training import train_extractor

@@ -6,10 +6,10 @@ import numpy as np
 
 from ..arrays import Flags, Floats, Ints, join, look_up
 from ..hashed import Bag, conjoin, joined_keys
+from ..linear import Choices, binned, both, log_odds, softmax, valued
 from ..model.conditional.features import Words, trigger_features
 from .conversion import Converter, GoldGraph
 from .guide import Marginals
-from .linear import Choices, binned, both, log_odds, softmax, valued
 
 BITS = 18
 # Low, since the parser can drop an anchor but not add one.

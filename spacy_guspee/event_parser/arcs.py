@@ -4,13 +4,13 @@ import numpy as np
 
 from ..arrays import Flags, Floats, Ints, ranges
 from ..hashed import Bag, conjoin, joined_keys
+from ..linear import Choices, binned, both, log_odds, valued
 from ..model.conditional.candidates import Candidates
 from ..model.conditional.features import Words, pair_features
 from ..syntax.paths import Paths
 from .anchors import Anchors
 from .conversion import ENTITY, Converter, GoldGraph
 from .guide import Marginals
-from .linear import Choices, binned, both, log_odds, valued
 
 BITS = 19
 MAX_PATH_LENGTH = 5

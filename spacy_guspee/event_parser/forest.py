@@ -8,10 +8,10 @@ from scipy.sparse.csgraph import connected_components
 
 from ..arrays import Flags, Floats, Ints, join, look_up, ranges
 from ..hashed import conjoin, joined_keys
+from ..linear import softmax
 from ._decoders import Graph
 from .arcs import Arcs
 from .conversion import Frame
-from .linear import softmax
 from .settings import Settings
 
 MIN_ARC_PROBABILITY = 0.02

@@ -8,9 +8,9 @@ from thinc.api import Model
 
 from ..arrays import Floats, Ints, look_up, ranges
 from ..hashed import joined_keys
+from ..linear import MIN_PROBABILITY
 from ..model.conditional.batch import Batch
 from .conversion import ENTITY, Converter
-from .linear import MIN_PROBABILITY
 
 BATCH_SENTENCES = 512
 

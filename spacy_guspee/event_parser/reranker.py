@@ -8,9 +8,9 @@ from scipy.sparse import csr_matrix, hstack, vstack
 
 from ..arrays import Floats, Ints
 from ..hashed import Bag, conjoin, joined_keys
+from ..linear import Choices, binned, both, log_odds, valued
 from ..model.conditional.features import Words
 from .forest import Forest, Lists, incidence, scrambled, vertex_slots
-from .linear import Choices, binned, both, log_odds, valued
 
 BITS = 17
 MAX_PATH_ARCS = 4

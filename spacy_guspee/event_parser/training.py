@@ -9,6 +9,7 @@ from thinc.api import Model
 
 from ..arrays import Flags, Floats, Ints
 from ..errors import InputError
+from ..linear import Choices
 from ..model.conditional.features import Words
 from ..model.supervision import Supervision
 from ..syntax.trees import Trees
@@ -17,7 +18,6 @@ from .arcs import Arcs, arc_choices
 from .conversion import GoldGraph
 from .forest import Forest, Lists
 from .guide import Marginals
-from .linear import Choices
 from .parsing import converter_for, settings_of
 from .reranker import Describer
 from .settings import Settings

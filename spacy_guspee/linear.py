@@ -1,14 +1,13 @@
-"""Log-linear choices over hashed features: what every stage of the parser learns."""
+"""Log-linear choices over hashed features."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize import minimize
 from scipy.sparse import csr_matrix, hstack
 
-from ..arrays import Flags, Floats, Ints
-from ..hashed import columns_of
+from .arrays import Flags, Floats, Ints
+from .hashed import columns_of
 
 ITERATIONS = 40
 MIN_COUNT = 2  # of a feature that gets a weight
@@ -82,6 +81,8 @@ class Choices:
 
     def fit(self, is_right: Flags, l2: float) -> Floats:
         """Return the weights that make each group's right options likeliest."""
+        from scipy.optimize import minimize  # slow to import
+
         weights = np.zeros(self.features.shape[1], np.float32)
         counts = np.bincount(self.features.indices, minlength=len(weights))
         used = np.flatnonzero(counts >= MIN_COUNT)
