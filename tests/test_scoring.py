@@ -3,7 +3,8 @@ from dataclasses import astuple
 
 import pytest
 
-from spacy_guspee.events.scoring import TOTAL, score_events
+from spacy_guspee.cli.evaluate import evaluate
+from spacy_guspee.events.scoring import TOTAL, score_events, score_modifications
 from spacy_guspee.formats.documents import read_annotated
 from spacy_guspee.formats.standoff import read_standoff
 
@@ -15,6 +16,16 @@ T5\tGene_expression 23 33\texpression
 E1\tGene_expression:T5 Theme:T3
 E2\tNegative_regulation:T4 Theme:E1 Cause:T1
 """
+NEGATED = GOLD + "M1\tNegation E2\n"
+
+
+def written(folder, gold_a2, answer_a2):
+    (folder / "answers").mkdir()
+    files = {"d.txt": TEXT, "d.a1": A1, "d.a2": gold_a2, "answers/d.a2": answer_a2}
+    for name, text in files.items():
+        (folder / name).write_text(text)
+    [gold] = read_annotated([folder])
+    return [(gold, read_standoff(folder / "d.txt", folder / "answers/d.a2").events)]
 
 
 @pytest.mark.parametrize(
@@ -28,17 +39,36 @@ E2\tNegative_regulation:T4 Theme:E1 Cause:T1
     ],
 )
 def test_matching(tmp_path, old, new, approximate, strict):
-    for name, text in {
-        "d.txt": TEXT,
-        "d.a1": A1,
-        "d.a2": GOLD,
-        "answer.a2": GOLD.replace(old, new),
-    }.items():
-        (tmp_path / name).write_text(text)
-    [gold] = read_annotated([tmp_path])
-    pairs = [(gold, read_standoff(tmp_path / "d.txt", tmp_path / "answer.a2").events)]
+    pairs = written(tmp_path, GOLD, GOLD.replace(old, new))
     assert astuple(score_events(pairs)[TOTAL]) == (2, approximate, 2, approximate)
     assert astuple(score_events(pairs, strict=True)[TOTAL]) == (2, strict, 2, strict)
+
+
+@pytest.mark.parametrize(
+    "old, new, approximate, strict",
+    [
+        ("Cause:T1", "Cause:T2", (1, 1, 1, 1), (1, 1, 1, 1)),
+        (" Cause:T1", "", (1, 1, 1, 1), (1, 0, 1, 0)),
+        ("Theme:T3", "Theme:T1", (1, 0, 1, 0), (1, 0, 1, 0)),
+        ("Negation E2", "Negation E1", (1, 0, 1, 0), (1, 0, 1, 0)),
+        ("Negation E2", "Speculation E2", (1, 0, 0, 0), (1, 0, 0, 0)),
+    ],
+)
+def test_matching_modifications(tmp_path, old, new, approximate, strict):
+    pairs = written(tmp_path, NEGATED, NEGATED.replace(old, new))
+    assert astuple(score_modifications(pairs)["Negation"]) == approximate
+    assert astuple(score_modifications(pairs, strict=True)["Negation"]) == strict
+    assert astuple(score_events(pairs)[TOTAL])[::2] == (2, 2)
+
+
+@pytest.mark.parametrize(
+    "gold, last_rows", [(GOLD, [TOTAL]), (NEGATED, [TOTAL, "Negation", "Speculation"])]
+)
+def test_task_3_is_reported_where_the_gold_has_it(tmp_path, capsys, gold, last_rows):
+    written(tmp_path, gold, NEGATED)
+    evaluate(tmp_path, tmp_path / "answers")
+    rows = capsys.readouterr().out.splitlines()
+    assert [row.split()[0] for row in rows[3:]] == last_rows
 
 
 @pytest.mark.parametrize("system", ["system-a", "system-b"])

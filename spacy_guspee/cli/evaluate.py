@@ -9,7 +9,7 @@ import srsly
 from typer import Argument, Option
 
 from ..errors import InputError
-from ..events.scoring import Counts, score_events
+from ..events.scoring import Counts, score_events, score_modifications
 from ..formats.documents import read_annotated
 from ..formats.files import find_files
 from ..formats.standoff import read_standoff
@@ -27,7 +27,10 @@ def evaluate(
         Option("--output", "-o", help="Also write the scores to this JSON file."),
     ] = None,
 ) -> None:
-    """Score events as BioNLP'09 Task 1 does: approximate span and recursive matching."""
+    """Score events as BioNLP'09 does: approximate span and recursive matching.
+
+    Negation and Speculation (Task 3) follow the Total, if the gold data marks any.
+    """
     predicted = {path.stem: path for path in find_files(predicted_dir, [".a2"])}
     texts = find_files(gold_dir, [".txt"])
     missing = [text.stem for text in texts if text.stem not in predicted]
@@ -41,7 +44,7 @@ def evaluate(
             "count as having no events.",
             file=sys.stderr,
         )
-    pairs = (
+    pairs = [
         (
             gold,
             []
@@ -51,8 +54,11 @@ def evaluate(
         for text, gold in zip(
             progress(texts, "Scoring"), read_annotated(texts), strict=True
         )
-    )
+    ]
     scores = score_events(pairs, strict=strict)
+    modifications = score_modifications(pairs, strict=strict)
+    if any(counts.gold for counts in modifications.values()):
+        scores |= modifications
     print(format_scores(scores))
     if output:
         report = {

@@ -1,15 +1,16 @@
-"""Score events as BioNLP'09 Task 1 does, strictly or approximately."""
+"""Score events as BioNLP'09 Tasks 1 and 3 do, strictly or approximately."""
 
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import astuple, dataclass
-from itertools import permutations
+from itertools import permutations, product
 from typing import NamedTuple
 
 from .document import Document
 from .structures import Event, Mention
 
 TOTAL = "Total"
+MODIFICATIONS = {"Negation": "negated", "Speculation": "speculated"}
 WORD_BREAKS = " .!?,\"'"
 
 
@@ -89,6 +90,9 @@ class Matcher:
     def matches(self, answer: Shape) -> list[Shape]:
         """Return the gold events that an answer matches."""
         return [gold for gold in self.gold[answer.type] if self._same(answer, gold)]
+
+    def matches_as_argument(self, answer: Shape, gold: Shape) -> bool:
+        return self._same(answer, gold, nested=True)
 
     def _entity(self, mention: Mention) -> range:
         return self.first_alias.get(_extent(mention), _extent(mention))
@@ -171,3 +175,33 @@ def score_events(
             tallies[type_][1] += len(found.intersection(shapes))
     counts = {type_: Counts(*tallies[type_]) for type_ in sorted(tallies)}
     return {**counts, TOTAL: sum(counts.values(), Counts())}
+
+
+def score_modifications(
+    pairs: Iterable[tuple[Document, Iterable[Event]]], *, strict: bool = False
+) -> dict[str, Counts]:
+    """Count matches for negation and speculation, as in Task 3.
+
+    The shared task treats a modification as an event whose Theme is the modified event,
+    so approximate matching ignores that event's Cause.
+    """
+    counts = dict.fromkeys(MODIFICATIONS, Counts())
+    for gold, events in pairs:
+        matcher, answers = Matcher(gold, strict=strict), list(events)
+        for name, flag in MODIFICATIONS.items():
+            ours, theirs = (
+                matcher.shapes(event for event in side if getattr(event, flag))
+                for side in (answers, gold.events or ())
+            )
+            matches = [
+                (answer, shape)
+                for answer, shape in product(ours, theirs)
+                if matcher.matches_as_argument(answer, shape)
+            ]
+            counts[name] += Counts(
+                len(theirs),
+                len({shape for _, shape in matches}),
+                len(ours),
+                len({answer for answer, _ in matches}),
+            )
+    return counts

@@ -20,6 +20,7 @@ from ..events.schema import GENIA_SIGNS, Schema, schema_from_json
 from ..events.scoring import TOTAL, score_events
 from ..events.storage import get_events, store_events
 from ..events.structures import Event, Mention
+from ..modality.marking import learn_modality, mark_modality
 from ..model.supervision import gather_supervision
 from ..model.triggers import count_triggers
 from ..syntax.trees import Trees, build_trees
@@ -89,9 +90,9 @@ class EventExtractor(PipeWithBundledWeights):
         trees = build_trees(sources, mentions)
         if not len(trees):
             return [(source, []) for source in sources]
-        return list(
-            zip(sources, self.model.predict((trees, self.threshold)), strict=True)
-        )
+        events = self.model.predict((trees, self.threshold))
+        events = mark_modality(trees, events, self.model.attrs.get("modality", ()))
+        return list(zip(sources, events, strict=True))
 
     def set_annotations(
         self, docs: Iterable[Doc], predictions: list[Prediction]
@@ -134,6 +135,7 @@ class EventExtractor(PipeWithBundledWeights):
         )
         labels = self._labels_with(supervision.schema)
         trees = build_trees(sources, [_labelled(found, labels) for found in mentions])
+        self.model.attrs["modality"] = learn_modality(trees, supervision.annotations)
         passes = self.model.attrs["train"](self.model, trees, supervision)
         self._training = _Training(
             self._noting_triggers(passes, trees), set(map(_fingerprint, examples))

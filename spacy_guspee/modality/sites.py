@@ -1,0 +1,90 @@
+"""Where events lie in the trees."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..arrays import Flags, Ints, join, ranges
+from ..events.structures import Event
+from ..hashed import hashes
+from ..syntax.trees import Trees
+
+DOCUMENT_SHIFT = 32
+
+
+class Sites:
+    """All documents' events, inner ones too, in one numbered list, with their nodes.
+
+    A node is -1 where its text lies outside the trees.
+    """
+
+    def __init__(self, trees: Trees, documents: Sequence[Sequence[Event]]) -> None:
+        self.trees = trees
+        documents = list(map(_with_inner_events, documents))
+        self.events = [event for events in documents for event in events]
+        self.sizes = list(map(len, documents))
+        self.documents = np.repeat(np.arange(len(documents)), self.sizes)
+        numbers = {id(event): number for number, event in enumerate(self.events)}
+        self._keys = trees.documents[trees.sentences].astype(np.int64) << DOCUMENT_SHIFT
+        self._keys += trees.starts
+        self.triggers = self._topmost(
+            np.array([event.trigger.start_char for event in self.events], int),
+            np.array([event.trigger.end_char for event in self.events], int),
+        )
+        self.types = hashes(event.type for event in self.events)
+
+        # By argument: its event, the event that it is or -1, and its node.
+        arguments = [pair for event in self.events for pair in event.arguments]
+        self.holders = np.repeat(
+            np.arange(len(self.events)), [len(event.arguments) for event in self.events]
+        )
+        self.inner = np.array(
+            [numbers.get(id(value), -1) for _, value in arguments], int
+        )
+        starts = [-1 if isinstance(v, Event) else v.start_char for _, v in arguments]
+        mentions = self._node_at(self.documents[self.holders], np.array(starts, int))
+        self.values = np.where(self.inner >= 0, self.triggers[self.inner], mentions)
+
+        self.is_nested = np.isin(np.arange(len(self.events)), self.inner)
+
+    @property
+    def flags(self) -> Flags:
+        """[event, modality]"""
+        return np.array([(event.negated, event.speculated) for event in self.events])
+
+    def arguments_below(self, events: Ints) -> tuple[Ints, Ints]:
+        """Return index pairs: into `events`, and their arguments at any depth."""
+        rows, arguments = join(events, self.holders)
+        nested = np.flatnonzero(self.inner[arguments] >= 0)
+        if not len(nested):
+            return rows, arguments
+        deep_rows, deep = self.arguments_below(self.inner[arguments[nested]])
+        return np.append(rows, rows[nested[deep_rows]]), np.append(arguments, deep)
+
+    def _node_at(self, documents: Ints, offsets: Ints) -> Ints:
+        trees, keys = self.trees, (documents << DOCUMENT_SHIFT) + offsets
+        nodes = self._keys.searchsorted(keys, "right") - 1
+        is_past_end = trees.marks(trees.bounds[1:] - 1)[nodes] & (
+            self._keys[nodes] < keys
+        )
+        return np.where(is_past_end, -1, nodes)
+
+    def _topmost(self, starts: Ints, ends: Ints) -> Ints:
+        """An annotated trigger may have several words."""
+        firsts = self._node_at(self.documents, starts)
+        stops = self._keys.searchsorted((self.documents << DOCUMENT_SHIFT) + ends)
+        lengths = np.where(firsts < 0, 1, stops - firsts).clip(min=1)
+        owners, nodes = ranges(firsts, lengths)
+        order = np.lexsort((self.trees.depths[nodes], owners))
+        return nodes[order[lengths.cumsum() - lengths]]
+
+
+def _with_inner_events(events: Sequence[Event]) -> list[Event]:
+    """Unlike `in_text_order`, this keeps the order and spends no time on sorting."""
+    found, seen = list(events), set(map(id, events))
+    for event in found:
+        for _, value in event.arguments:
+            if isinstance(value, Event) and id(value) not in seen:
+                seen.add(id(value))
+                found.append(value)
+    return found
