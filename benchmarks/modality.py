@@ -49,7 +49,8 @@ def counts_by_event(sites: Sites, found: Flags) -> list[Counts]:
 
 
 def cells(counts: Sequence[Counts]) -> list[str]:
-    return [" / ".join(percent(c.recall, c.precision, c.f1)) for c in counts]
+    each = [" / ".join(percent(c.recall, c.precision, c.f1)) for c in counts]
+    return [*each, *percent(sum(counts, Counts()).f1)]
 
 
 def cross_validated(trees: Trees, sites: Sites, docs: Sequence[Doc]) -> Flags:
@@ -94,16 +95,8 @@ def main() -> None:
             pipe.model.attrs["modality"] = weights
             answers = (found for _, found in pipe.predict(docs))
             task = score_modifications(zip(gold("devel"), answers, strict=True))
-            counts = list(task.values())
-            rows.append(
-                [
-                    f"devel, Task 3, `{extractor}`",
-                    parser,
-                    name,
-                    *cells(counts),
-                    *percent(sum(counts, Counts()).f1),
-                ]
-            )
+            label = f"devel, Task 3, `{extractor}`"
+            rows.append([label, parser, name, *cells(list(task.values()))])
     header = ["Events", "Parser", "Scores", "Negation", "Speculation", "Both, F1"]
     print_table(header, rows)
 
