@@ -1,11 +1,5 @@
 """Inputs built to be slow. Each runs in a process of its own, under caps."""
 
-import json
-import resource
-import subprocess
-import sys
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 MAX_SECONDS, MAX_BYTES = 60, 4 << 30
 

@@ -94,7 +94,7 @@ def test_behind_scispacy_s_tokenizer():
 
     nlp = spacy_guspee.load()
     nlp.tokenizer = combined_rule_tokenizer(nlp)
-    doc = nlp("We studied IL-4-induced expression of CD23.")
+    doc = nlp("We observed IL-4-induced expression of CD23.")
     assert "IL-4-induced" in [token.text for token in doc]
     assert described(doc)[0] == f"{POS}(Theme={EXPRESSION}(Theme=CD23), Cause=IL-4)"
 
