@@ -1,6 +1,5 @@
 """Inputs built to be slow. Each runs in a process of its own, under caps."""
 
-
 MAX_SECONDS, MAX_BYTES = 60, 4 << 30
 
 

@@ -12,8 +12,6 @@ from ..linear import MIN_PROBABILITY
 from ..model.conditional.batch import infer
 from .conversion import ENTITY, Converter
 
-BATCH_SENTENCES = 512
-
 
 class Marginals:
     """Zero for whatever the guide does not propose.
@@ -26,8 +24,7 @@ class Marginals:
     ) -> None:
         parts: list[tuple[Ints, Floats]] = [(np.zeros(0, np.uint64), np.zeros(0))]
         for guide, sentences in readings:
-            for start in range(0, len(sentences), BATCH_SENTENCES):
-                batch = sentences[start : start + BATCH_SENTENCES]
+            for batch in converter.trees.batches(sentences):
                 parts += _read(converter, guide, batch)
         keys, values = map(np.concatenate, zip(*parts, strict=True))
         kept = np.flatnonzero(values > MIN_PROBABILITY)
@@ -56,9 +53,7 @@ def _read(
 ) -> list[tuple[Ints, Floats]]:
     trees = converter.trees
     _, nodes = ranges(trees.bounds[sentences], np.diff(trees.bounds)[sentences])
-    found, marginals = infer(
-        guide, trees if len(nodes) == len(trees) else trees.select(sentences)
-    )
+    found, marginals = infer(guide, trees.select(sentences))
     typed, linked = found.split(marginals)
     anchors = converter.vertex(nodes[found.words], found.family)
     rows, types = np.nonzero(found.allowed)

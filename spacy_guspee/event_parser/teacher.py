@@ -11,7 +11,6 @@ from ..events.structures import Event, in_text_order
 from ..model.conditional.model import build_conditional_model
 from ..model.supervision import Supervision
 from ..syntax.trees import Trees
-from .guide import BATCH_SENTENCES
 
 GUIDE_PASSES = 8
 KNOWN_THRESHOLD = 0.25  # for an event that the database holds
@@ -39,8 +38,7 @@ def with_taught_events(trees: Trees, supervision: Supervision) -> Supervision:
             for fact in with_inner_facts(supervision.facts)
             for reading in readings(fact)
         }
-        for start in range(0, len(sentences), BATCH_SENTENCES):
-            batch = trees.select(sentences[start : start + BATCH_SENTENCES])
+        for batch in map(trees.select, trees.batches(sentences)):
             found = teacher.predict((batch, KNOWN_THRESHOLD))
             for kept, events in zip(taught, found, strict=True):
                 kept += in_text_order(

@@ -3,13 +3,10 @@
 from collections import Counter, defaultdict
 from typing import Any
 
-import numpy as np
 from thinc.api import Model
 
 from ..events.structures import in_text_order
 from ..syntax.trees import Trees
-
-BATCH_SENTENCES = 512
 
 
 def count_triggers(
@@ -17,8 +14,7 @@ def count_triggers(
 ) -> dict[str, dict[str, int]]:
     """Return each type's trigger words in the trees, commonest first, with their counts."""
     counts: dict[str, Counter[str]] = defaultdict(Counter)
-    sentences = np.arange(len(trees.documents))
-    for batch in np.split(sentences, sentences[BATCH_SENTENCES::BATCH_SENTENCES]):
+    for batch in trees.batches():
         for events in model.predict((trees.select(batch), threshold)):
             for trigger in dict.fromkeys(
                 event.trigger for event in in_text_order(events)

@@ -88,10 +88,14 @@ class EventExtractor(PipeWithBundledWeights):
             ):
                 require_mention_source(self.nlp, source.doc, labels)
         trees = build_trees(sources, mentions)
-        if not len(trees):
-            return [(source, []) for source in sources]
-        events = self.model.predict((trees, self.threshold))
-        events = mark_modality(trees, events, self.model.attrs.get("modality", ()))
+        events: list[list[Event]] = [[] for _ in sources]
+        for batch in map(trees.select, trees.batches()):
+            found_events = self.model.predict((batch, self.threshold))
+            marked = mark_modality(
+                batch, found_events, self.model.attrs.get("modality", ())
+            )
+            for earlier, more in zip(events, marked, strict=True):
+                earlier += more
         return list(zip(sources, events, strict=True))
 
     def set_annotations(

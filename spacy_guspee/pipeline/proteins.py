@@ -10,6 +10,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from thinc.api import Optimizer
 
+from ..batching import batches_of
 from ..events.anchors import DocText
 from ..events.mentions import (
     PROTEIN_LABELS,
@@ -20,6 +21,8 @@ from ..events.mentions import (
 from ..proteins.features import Pieces
 from ..proteins.model import Extents, best_extents, chain_chart, gold_tags
 from .weights import PipeWithBundledWeights
+
+BATCH_CHARACTERS = 50_000
 
 
 class ProteinTagger(PipeWithBundledWeights):
@@ -33,11 +36,11 @@ class ProteinTagger(PipeWithBundledWeights):
         return [None if text is None else next(found) for text in texts]
 
     def _tag(self, texts: list[str]) -> list[Extents]:
-        if not texts:
-            return []
-        self.require_weights()
-        pieces = Pieces(texts)
-        return best_extents(pieces, self.model.predict(pieces.features()))
+        found = []
+        for pieces in map(Pieces, batches_of(texts, BATCH_CHARACTERS, len)):
+            self.require_weights()
+            found += best_extents(pieces, self.model.predict(pieces.features()))
+        return found
 
     def set_annotations(self, docs: Iterable[Doc], found: list[Extents | None]) -> None:
         for doc, extents in zip(docs, found, strict=True):

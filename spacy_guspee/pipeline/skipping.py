@@ -5,7 +5,7 @@ out their Docs.
 """
 
 from collections.abc import Iterable, Iterator
-from itertools import compress
+from itertools import compress, pairwise
 from typing import Any
 
 import numpy as np
@@ -15,6 +15,7 @@ from spacy.tokens import Doc
 from spacy.util import minibatch
 
 from ..arrays import Ints
+from ..batching import batches_of
 from ..events.anchors import DocText
 from ..events.mentions import read_mentions
 
@@ -24,6 +25,8 @@ SYNTAX = ("tok2vec", "tagger", "parser")
 BEFORE = {"guspee_proteins", "guspee_sentences"}
 AFTER = {"guspee_names", "guspee", "event_parser"}
 PARSE = [TAG, HEAD, DEP]
+# The parser steps through the Docs of a batch together, so it likes many short ones.
+PART_TOKENS, BATCH_TOKENS = 400, 6000
 
 
 def skip_sentences_without_mentions(nlp: Language) -> None:
@@ -46,9 +49,10 @@ class SkippingParser:
     def pipe(self, docs: Iterable[Doc], *, batch_size: int = 32) -> Iterator[Doc]:
         for batch in minibatch(docs, batch_size):
             excerpts = list(map(Excerpt, batch))
-            parts = [excerpt.part for excerpt in excerpts if len(excerpt.part)]
-            for pipe in self.pipes if parts else ():
-                pipe.set_annotations(parts, pipe.predict(parts))
+            all_parts = (part for excerpt in excerpts for part in excerpt.parts)
+            for parts in batches_of(all_parts, BATCH_TOKENS, len):
+                for pipe in self.pipes:
+                    pipe.set_annotations(parts, pipe.predict(parts))
             for doc, excerpt in zip(batch, excerpts, strict=True):
                 yield doc.from_array(PARSE, self._whole_parse(excerpt))
 
@@ -57,12 +61,15 @@ class SkippingParser:
         parse = np.zeros((len(offsets), len(PARSE)), np.uint64)
         parse[:, 1] = offsets.view(np.uint64)
         parse[:, 2] = np.array([self.root, self.dep], np.uint64)[np.sign(-offsets)]
-        parse[excerpt.is_kept] = excerpt.part.to_array(PARSE)
+        if excerpt.parts:
+            parse[excerpt.is_kept] = np.vstack(
+                [part.to_array(PARSE) for part in excerpt.parts]
+            )
         return parse
 
 
 class Excerpt:
-    """A Doc's sentences with mentions, as a Doc of their own."""
+    """A Doc's sentences with mentions, as short Docs of their own."""
 
     def __init__(self, doc: Doc) -> None:
         source = DocText(doc)
@@ -77,5 +84,13 @@ class Excerpt:
         tokens = np.searchsorted(source.starts, starts, "right") - 1
         has_mention = np.bincount(sentences[tokens], minlength=len(firsts)) > 0
         self.sentence_start, self.is_kept = firsts[sentences], has_mention[sentences]
-        self.part = Doc(doc.vocab, list(compress(source.words, self.is_kept.tolist())))
-        self.part.from_array([SENT_START], marks[self.is_kept])
+        words, marks = (
+            list(compress(source.words, self.is_kept.tolist())),
+            marks[self.is_kept],
+        )
+        opens = np.flatnonzero(is_first[self.is_kept])
+        cuts = opens[np.diff(opens // PART_TOKENS, prepend=-1) > 0].tolist()
+        self.parts = [
+            Doc(doc.vocab, words[start:end]).from_array([SENT_START], marks[start:end])
+            for start, end in pairwise([*cuts, len(words)])
+        ]

@@ -17,7 +17,9 @@ INFIX = re.compile(
     r"--|—|[;=<>]|(?<=[a-z]{2}),(?=[A-Za-z])|(?<=[a-z]{3})\.(?=[A-Z][a-z])"
 )
 # Brackets that close within a name are part of it: CD4(+), Ca(2+)-dependent.
-BRACKETED_NAME = re.compile(r"\w[^\s()]*\([^\s()]+\)(?:[^\s()]*\w)?$")
+BRACKETED_NAME = r"\w[^\s()]*\([^\s()]+\)(?:[^\s()]*\w)?$"
+# Peeling marks off a long run one at a time would take quadratic time.
+WHOLE_TOKEN = re.compile(rf"\S{{150}}|{BRACKETED_NAME}")
 
 
 def make_tokenizer(nlp: Language) -> Tokenizer:
@@ -27,5 +29,5 @@ def make_tokenizer(nlp: Language) -> Tokenizer:
         prefix_search=PREFIX.search,
         suffix_search=SUFFIX.search,
         infix_finditer=INFIX.finditer,
-        token_match=BRACKETED_NAME.match,
+        token_match=WHOLE_TOKEN.match,
     )

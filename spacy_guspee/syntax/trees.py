@@ -1,16 +1,17 @@
 """Turn parsed Docs into flat arrays: one tree for each sentence with a mention."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from itertools import groupby
+from itertools import groupby, pairwise
 
 import numpy as np
 from spacy.attrs import DEP, HEAD, SENT_START, TAG
 
 from .._hashed import WordTable
 from ..arrays import Flags, Ints, ranges
+from ..batching import batches_of
 from ..events.anchors import DocText
 from ..events.structures import Mention, name_key
 from ..hashed import hash_string, hashes
@@ -18,6 +19,7 @@ from ._columns import Columns
 from .stems import stem
 
 ENTITY_WORD = "<entity>"
+BATCH_NODES = 16_000
 _stem_table = WordTable(lambda word: hash_string(stem(word)), 1)
 
 
@@ -92,7 +94,28 @@ class Trees:
         """For each node, the one that it is a conjunct or apposition of, or itself."""
         return chain_tops(self.heads, self.has_label("conj", "appos"))
 
+    def batches(
+        self, sentences: Ints | None = None, size: int = BATCH_NODES
+    ) -> Iterator[Ints]:
+        """Group sentences into about `size` nodes. Only a longer document is cut."""
+        if sentences is None:
+            sentences = np.arange(len(self.documents))
+        sizes = np.diff(self.bounds)[sentences]
+        before = sizes.cumsum() - sizes
+        is_first = np.diff(self.documents[sentences], prepend=-1) != 0
+        within = before - np.maximum.accumulate(before * is_first)
+        starts = np.flatnonzero(is_first | (np.diff(within // size, prepend=0) != 0))
+        offsets = np.append(before, sizes.sum()).tolist()
+        runs = pairwise([*starts.tolist(), len(sentences)])
+        for batch in batches_of(
+            runs, size, lambda run: offsets[run[1]] - offsets[run[0]]
+        ):
+            yield sentences[batch[0][0] : batch[-1][1]]
+
     def select(self, sentences: Ints) -> "Trees":
+        """sentences: Ascending."""
+        if len(sentences) == len(self.documents):
+            return self
         sizes = np.diff(self.bounds)[sentences]
         _, rows = ranges(self.bounds[sentences], sizes)
         shifts = np.arange(len(rows)) - rows
