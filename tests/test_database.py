@@ -4,8 +4,9 @@ import pytest
 
 from spacy_guspee import InputError
 from spacy_guspee.database.facts import readings
-from spacy_guspee.database.jsonl import read_database, write_database
+from spacy_guspee.database.jsonl import write_database
 from spacy_guspee.database.prototypes import read_prototypes
+from spacy_guspee.database.reading import read_database
 from spacy_guspee.events.schema import Role
 
 from .helpers import EXPRESSION, NEG, POS, fact, parsed, supervision_of, trees_of

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from spacy_guspee.database.jsonl import read_database
+from spacy_guspee.database.reading import read_database
 from spacy_guspee.database.subevents import PathAlgebra
 from spacy_guspee.events.schema import GENIA_SIGNS, Schema, genia_types
 from spacy_guspee.factories import paper_model

@@ -7,8 +7,8 @@ from typing import Annotated
 
 from typer import Option
 
-from ..database.jsonl import read_database
 from ..database.prototypes import read_prototypes
+from ..database.reading import read_database
 from ..errors import InputError
 from ..formats.documents import read_annotated, read_documents
 from ..pipeline.loading import (

@@ -33,13 +33,13 @@ def outermost(facts: Collection[Fact]) -> set[Fact]:
     return set(facts).difference(with_inner_facts(inner))
 
 
+def written_names(facts: Iterable[Fact]) -> Iterator[str]:
+    for fact in with_inner_facts(facts):
+        yield from (value for _, value in fact.arguments if isinstance(value, str))
+
+
 def names_in(facts: Iterable[Fact]) -> set[str]:
-    return {
-        name_key(value)
-        for fact in with_inner_facts(facts)
-        for _, value in fact.arguments
-        if isinstance(value, str)
-    }
+    return set(map(name_key, written_names(facts)))
 
 
 def count_readings(fact: Fact) -> int:

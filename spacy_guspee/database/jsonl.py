@@ -1,29 +1,23 @@
 """The project's own database format: JSON Lines, one event a line."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
 from ..events.structures import MAX_DEPTH
-from ..formats.files import find_files, json_lines
+from ..formats.files import json_lines
 from .facts import Fact, count_readings, with_inner_facts
-from .spelling import with_one_spelling
 
 EXAMPLE = '{"type": "Phosphorylation", "Theme": "STAT1"}'
 MAX_READINGS = 256
 MAX_ARGUMENTS = 64
 
 
-def read_database(paths: Iterable[Path]) -> list[Fact]:
-    """Read the distinct facts of files, and of the `.jsonl` files in folders."""
-    facts: set[Fact] = set()
-    for path in paths:
-        for file in find_files(path, [".jsonl"]):
-            for where, value in json_lines(file, EXAMPLE):
-                facts.add(_checked_fact(where, value))
-    return sorted(with_one_spelling(facts), key=repr)
+def read_jsonl(path: Path) -> Iterator[list[Fact]]:
+    for where, value in json_lines(path, EXAMPLE):
+        yield [_checked_fact(where, value)]
 
 
 def _checked_fact(where: str, value: Any) -> Fact:

@@ -10,8 +10,8 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from thinc.api import Model, Optimizer
 
-from ..database.jsonl import read_database
 from ..database.prototypes import read_prototypes
+from ..database.reading import read_database
 from ..errors import InputError
 from ..events.anchors import DocText
 from ..events.document import Document

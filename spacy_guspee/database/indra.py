@@ -1,0 +1,98 @@
+"""INDRA statements as JSON."""
+
+from collections.abc import Iterable, Iterator
+from itertools import combinations
+from math import comb
+from typing import Any
+
+from ..errors import InputError
+from .relations import (
+    MAX_ROW_FACTS,
+    NOT_PROTEIN,
+    TOO_LARGE,
+    Outcome,
+    bindings,
+    process,
+    regulation,
+)
+
+EXAMPLE = '{"type": "Activation", "subj": {"name": "A"}, "obj": {"name": "B"}}'
+# The keys of the cause and the theme, the sign, and the process on the theme.
+STATEMENTS: dict[str, tuple[str | None, str, int, str | None]] = {
+    "activation": ("subj", "obj", 1, None),
+    "inhibition": ("subj", "obj", -1, None),
+    "gef": ("gef", "ras", 1, None),
+    "gap": ("gap", "ras", -1, None),
+    "increaseamount": ("subj", "obj", 1, "expression"),
+    "decreaseamount": ("subj", "obj", -1, "expression"),
+    "phosphorylation": ("enz", "sub", 1, "phosphorylation"),
+    "dephosphorylation": ("enz", "sub", -1, "phosphorylation"),
+    "autophosphorylation": (None, "enz", 1, "phosphorylation"),
+    "translocation": (None, "agent", 1, "transport"),
+}
+AGENT_KEYS = ("subj", "obj", "enz", "sub", "agent", "gef", "gap", "members")
+GENE_SPACES = {"HGNC", "UP", "UPPRO", "FPLX", "EGID", "MIRBASE", "IP", "PF"}
+OTHER_SPACES = {"CHEBI", "PUBCHEM", "CHEMBL", "DRUGBANK", "HMDB", "GO", "MESH"}
+OTHER_SPACES |= {"DOID", "EFO", "HP"}
+
+
+def is_statement(value: Any) -> bool:
+    statement = _unwrapped(value)
+    if not isinstance(statement, dict):
+        return False
+    agents = (statement.get(key) for key in AGENT_KEYS)
+    firsts = (a[0] if a and isinstance(a, list) else a for a in agents)
+    return any(isinstance(agent, dict) and "name" in agent for agent in firsts)
+
+
+def _unwrapped(value: Any) -> Any:
+    return value.get("statement", value) if isinstance(value, dict) else value
+
+
+def read_indra(values: Iterable[tuple[str, Any]]) -> Iterator[Outcome]:
+    for where, value in values:
+        try:
+            yield _outcome(_unwrapped(value))
+        except (AttributeError, KeyError, TypeError, ValueError):
+            raise InputError(
+                f"{where}: not an INDRA statement. Each needs a type, and agents with "
+                f"names: {EXAMPLE}"
+            ) from None
+
+
+def _outcome(statement: dict[str, Any]) -> Outcome:
+    kind = statement["type"].strip().lower()
+    evidence = statement.get("evidence")
+    if evidence and all((e.get("epistemics") or {}).get("negated") for e in evidence):
+        return "only negated evidence"
+    if kind == "complex":
+        members = [_name(agent) for agent in statement["members"] if _is_gene(agent)]
+        if comb(len(members), 2) > MAX_ROW_FACTS:
+            return TOO_LARGE
+        return (
+            bindings(combinations(members, 2))
+            or [process("binding", name) for name in members]
+            or NOT_PROTEIN
+        )
+    if kind not in STATEMENTS:
+        return f"no event type for {kind.capitalize()}"
+    cause_key, theme_key, sign, name = STATEMENTS[kind]
+    cause, theme = statement.get(cause_key or ""), statement[theme_key]
+    if not _is_gene(theme) or (cause and not _is_gene(cause)):
+        return NOT_PROTEIN
+    target = process(name, _name(theme)) if name else _name(theme)
+    if cause:
+        return [regulation(sign, _name(cause), target)]
+    return "no cause" if isinstance(target, str) or sign < 0 else [target]
+
+
+def _is_gene(agent: dict[str, Any]) -> bool:
+    """An agent without any identifier may well be one."""
+    spaces = (agent.get("db_refs") or {}).keys()
+    return bool(spaces & GENE_SPACES) or not spaces & OTHER_SPACES
+
+
+def _name(agent: dict[str, Any]) -> str:
+    if not (name := agent["name"].strip()):
+        raise ValueError
+    return str(name)
