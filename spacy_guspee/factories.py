@@ -86,6 +86,19 @@ def make_protein_tagger(nlp: Language, name: str, model: Model) -> Any:
     return ProteinTagger(nlp.vocab, model, name)
 
 
+@Language.factory(
+    "guspee_names",
+    assigns=["token._.guspee_mentions"],
+    default_config={"labels": list(PROTEIN_LABELS), "spans_key": None},
+)
+def make_name_linker(
+    nlp: Language, name: str, labels: list[str], spans_key: str | None
+) -> Any:
+    from .pipeline.names import NameLinker
+
+    return NameLinker(name, labels=labels, spans_key=spans_key)
+
+
 @registry.architectures("guspee.ConditionalModel.v1")
 def conditional_model(passes: int = 8) -> Model:
     from .model.conditional.model import build_conditional_model

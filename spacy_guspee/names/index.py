@@ -1,0 +1,27 @@
+"""Records found by their key, in a form that loads at once."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+
+
+class Index:
+    """Sorted lines of tab-separated fields. A dict of this size is slow to build."""
+
+    def __init__(self, text: str = "") -> None:
+        self._lines = text.split("\n") if text else []
+
+    def __len__(self) -> int:
+        return len(self._lines)
+
+    def __getitem__(self, key: str) -> list[list[str]]:
+        """Return the other fields of each record whose first field is the key."""
+        start = bisect_left(self._lines, key + "\t")
+        end = bisect_left(self._lines, key + "\n", start)
+        return [line.split("\t")[1:] for line in self._lines[start:end]]
+
+    def with_records(self, records: Iterable[Sequence[str]]) -> "Index":
+        """records: Their fields hold no tab or line break."""
+        return Index("\n".join(sorted({*self._lines, *map("\t".join, records)})))
+
+    def to_text(self) -> str:
+        return "\n".join(self._lines)

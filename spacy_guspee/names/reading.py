@@ -1,0 +1,175 @@
+"""Read name tables: HGNC, FamPlex and the user's own synonyms."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from ..errors import InputError
+from ..formats.files import numbered_lines
+from ..formats.tables import (
+    TABLE_SUFFIXES,
+    Header,
+    Row,
+    Shape,
+    find_data_files,
+    is_date,
+    read_table,
+)
+from .folding import fold
+from .identifiers import FAMILY, SYMBOL, standard_id, standard_ids
+from .lexicon import NO_GENE, Names, Rank
+
+NO_GENE_MARKS = {"-", "none", "no gene", "not a gene"}
+FAMPLEX_SPACES = {"FPLX": FAMILY, "HGNC": SYMBOL, "UP": "UP:"}
+FAMPLEX_OTHER_SPACES = {"CHEBI", "CHEMBL", "GO", "HMDB", "MESH", "NCIT", "PUBCHEM"}
+FAMPLEX_UNUSED = ("gene_prefixes.csv", "equivalences.csv", "descriptions.csv")
+LAYOUTS: dict[str, Header | Shape] = {
+    "genes": Header(
+        ["hgncid", "(approved)?symbol"],
+        [
+            "(approved)?name",
+            "status",
+            "locustype",
+            "alias(symbols?)?|synonyms",
+            "prev(ious)?symbols?",
+            "aliasnames?|namesynonyms",
+            "prev(ious)?names?",
+            "(ncbigeneid|entrez(gene)?id)",
+            "(ncbigeneid|entrezgeneid)suppliedbyncbi",
+            "uniprot(ids?|accession).*",
+            "ensembl(gene)?id.*",
+        ],
+    ),
+    "headed synonyms": Header(
+        ["synonyms?|alias|text|word|mention", "(gene)?(symbol|id|identifier)|gene"]
+    ),
+    "relations": Shape(lambda cells: cells[2].lower() in ("isa", "partof"), width=5),
+    "groundings": Shape(
+        lambda cells: (
+            bool(cells[2])
+            and cells[1].upper() in {*FAMPLEX_SPACES, *FAMPLEX_OTHER_SPACES}
+        ),
+        width=3,
+    ),
+    "synonyms": Shape(lambda cells: all(cells[:2]) and not any(cells[2:]), width=2),
+}
+
+
+def read_names(paths: Iterable[str | Path], earlier: Names | None = None) -> Names:
+    """Read files and folders of name tables. Later ones add to and override earlier."""
+    earlier = earlier or Names()
+    records = _Records(earlier.tables)
+    for path in paths:
+        records.table += 1
+        for file in find_data_files([Path(path)], TABLE_SUFFIXES):
+            records.read(file)
+    indexes = [
+        earlier.words.with_records(records.words),
+        earlier.genes.with_records(records.genes),
+        earlier.parents.with_records(records.parents),
+    ]
+    return Names(indexes, records.table)
+
+
+class _Records:
+    """The records of the three indexes, gathered file by file."""
+
+    def __init__(self, table: int) -> None:
+        self.table = table
+        self.words: list[tuple[str, ...]] = []
+        self.genes: list[tuple[str, ...]] = []
+        self.parents: list[tuple[str, ...]] = []
+
+    def read(self, path: Path) -> None:
+        name = path.name.lower().removesuffix(".gz")
+        if name in FAMPLEX_UNUSED:
+            return
+        table = read_table(path, LAYOUTS)
+        if table is None and name == "entities.csv":
+            for where, line in numbered_lines(path):
+                self._add_family(where, line.strip('",;\t '))
+            return
+        if table is None:
+            raise InputError(
+                f"{path} is no known name table. Give HGNC's table with its header, "
+                "FamPlex's files, or two columns: a synonym, and its symbol or identifier."
+            )
+        add = {
+            "genes": self._add_gene,
+            "relations": self._add_relation,
+            "groundings": self._add_grounding,
+        }.get(table.layout, self._add_synonym)
+        for where, cells in table.rows:
+            add((where, [" ".join(cell.split()) for cell in cells]))
+
+    def _add_word(self, where: str, rank: Rank, spelling: str, target: str) -> None:
+        if is_date(spelling):
+            raise InputError(
+                f"{where}: {spelling!r} looks like a gene symbol that a spreadsheet "
+                "turned into a date. Restore it, and import the column as text."
+            )
+        # FamPlex's files are one table, in whatever order they come.
+        table = 0 if rank == Rank.FAMPLEX else self.table
+        if key := fold(spelling):
+            self.words.append((key, str(rank), str(table), spelling, target))
+
+    def _add_gene(self, row: Row) -> None:
+        where, (given, symbol, name, status, locus, *lists) = row
+        if "withdrawn" in (status + symbol).lower() or not any(row[1][1:]):
+            return
+        number = given.upper().removeprefix("HGNC:")
+        if not (number.isdigit() and symbol):
+            raise InputError(
+                f"{where}: an HGNC row needs an ID such as HGNC:6001 and a symbol. "
+                "Mend the row, or download the table again."
+            )
+        id_, table = f"HGNC:{number}", str(self.table)
+        is_coding = not locus or "protein" in locus.lower()
+        self.genes.append((id_, table, symbol, name, "coding" * is_coding))
+        self._add_word(where, Rank.SYMBOL, symbol, id_)
+        self._add_word(where, Rank.NAME, name, id_)
+        aliases = re.split("[,|]", "|".join(lists[:2]))
+        # Names hold commas, so they are quoted, or else parted by bars.
+        aliases += re.split(r'\||"?, "', "|".join(lists[2:4]))
+        for alias in filter(None, aliases):
+            self._add_word(where, Rank.ALIAS, alias.strip('" '), id_)
+        for other in standard_ids("|".join(filter(None, lists[4:])).upper()):
+            if other != id_:
+                self.genes.append((other, table, id_))
+
+    def _add_family(self, where: str, family: str) -> None:
+        self._add_word(where, Rank.FAMPLEX, family, FAMILY + family)
+
+    def _add_relation(self, row: Row) -> None:
+        where, (_, member, _, _, family, *_) = row
+        if not (member and family):
+            raise InputError(
+                f"{where}: a FamPlex relation needs five cells, such as "
+                "HGNC,RELA,isa,FPLX,NFkappaB. Mend or delete the row."
+            )
+        self.parents.append((member.upper(), family))
+        self._add_family(where, family)
+
+    def _add_grounding(self, row: Row) -> None:
+        where, (text, *cells) = row
+        ids = dict(zip(map(str.upper, cells[::2]), cells[1::2], strict=False))
+        targets = [
+            prefix + ids[space]
+            for space, prefix in FAMPLEX_SPACES.items()
+            if ids.get(space)
+        ]
+        self._add_word(where, Rank.FAMPLEX, text, targets[0] if targets else NO_GENE)
+
+    def _add_synonym(self, row: Row) -> None:
+        where, (synonym, given, *others) = row
+        if not (synonym and given) or any(others):
+            raise InputError(
+                f"{where}: expected two cells: a synonym, and its symbol, its "
+                "identifier or - for no gene. Quote a cell that holds the separator."
+            )
+        if given.lower() in NO_GENE_MARKS:
+            target = NO_GENE
+        elif not (target := standard_id(given) or ""):
+            target = SYMBOL + given
+            self._add_word(where, Rank.USER_SYMBOL, given, target)
+        self._add_word(where, Rank.USER, synonym, target)

@@ -1,0 +1,137 @@
+"""The `guspee_names` component."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Self
+
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example
+
+from ..errors import InputError
+from ..events.anchors import DocText
+from ..events.mentions import read_mentions, store_mentions
+from ..events.structures import Identifier, Mention
+from ..names import Names, read_names
+from ..names.abbreviations import defined_meaning, find_definitions
+from ..names.identifiers import standard_ids
+from ..names.lexicon import Identifiers
+from .corpus import Paths, as_paths
+
+FACTORY = "guspee_names"
+EXTRACTOR_FACTORIES = ("guspee", "event_parser")
+FILE = "names.bin"
+
+
+class NameLinker:
+    """Gives protein mentions their identifiers."""
+
+    def __init__(
+        self, name: str = FACTORY, *, labels: Sequence[str], spans_key: str | None
+    ) -> None:
+        self.name = name
+        self.entity_labels = {label.lower() for label in labels}
+        self.spans_key = spans_key
+        self.names = Names()
+
+    def add_names(self, paths: Paths) -> None:
+        """Read files or folders of name tables, which add to and override earlier ones."""
+        if files := as_paths(paths):
+            self.names = read_names(files, self.names)
+
+    def initialize(
+        self,
+        get_examples: Callable[[], Iterable[Example]] | None = None,
+        *,
+        nlp: Language | None = None,
+        names: list[Path] | Path | None = None,
+    ) -> None:
+        """names: Tables to add to those that the component has."""
+        self.add_names(names)
+
+    def __call__(self, doc: Doc) -> Doc:
+        source = DocText(doc)
+        mentions = read_mentions(source, self.spans_key)
+        texts = {m.text for m in mentions if m.label.lower() in self.entity_labels}
+        # Stored mentions, even none, would tell the extractor that some were given.
+        if not texts:
+            return doc
+        meanings = {text: self.names.lookup(text) for text in texts}
+        for short, long in find_definitions(source.text, texts).items():
+            meanings[short] = defined_meaning(self.names, short, long)
+            if not meanings.get(long) and not self.names.is_overridden(long):
+                meanings[long] = meanings[short]
+        linked = {
+            (span.start_char, span.end_char): span.kb_id_
+            for span in doc.spans.get(self.spans_key, doc.ents)
+            if span.kb_id_ not in ("", "NIL")
+        }
+        store_mentions(
+            source,
+            [
+                self._identified(m, meanings[m.text], linked)
+                if m.label.lower() in self.entity_labels
+                else m
+                for m in mentions
+            ],
+        )
+        return doc
+
+    def _identified(
+        self, mention: Mention, meaning: Identifiers, linked: dict[tuple[int, int], str]
+    ) -> Mention:
+        given = [identifier.id for identifier in mention.identifiers]
+        if not given and mention.id:
+            given = standard_ids(str(mention.id))
+        if not given and (kb_id := linked.get((mention.start_char, mention.end_char))):
+            given = standard_ids(kb_id) or [kb_id]
+        fallback = meaning[0].name if meaning else mention.text
+        own_names = {
+            id_: name for id_, name in mention.identifiers if name != mention.text
+        }
+        kept = tuple(
+            Identifier(id_, gene.identifier.name)
+            if (gene := self.names.gene(id_))
+            else Identifier(id_, own_names.get(id_) or fallback)
+            for id_ in given
+        )
+        return replace(mention, identifiers=kept or meaning)
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        return self.names.to_bytes()
+
+    def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> Self:
+        self.names = Names.from_bytes(bytes_data)
+        return self
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        Path(path).mkdir(parents=True, exist_ok=True)
+        Path(path, FILE).write_bytes(self.to_bytes())
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
+        file = Path(path, FILE)
+        try:
+            self.names = Names.from_bytes(file.read_bytes(), str(file))
+        except OSError as error:
+            raise InputError(
+                f"Cannot read {file}: {error}. Copy or save the pipeline again."
+            ) from None
+        return self
+
+
+def attach_names(nlp: Language, paths: Paths) -> NameLinker:
+    """Add name tables to a pipeline, which gets `guspee_names` if it lacks one."""
+    factories = {name: nlp.get_pipe_meta(name).factory for name in nlp.component_names}
+    name = next((name for name in factories if factories[name] == FACTORY), None)
+    if name is None:
+        first = next(
+            (n for n in factories if factories[n] in EXTRACTOR_FACTORIES), None
+        )
+        settings = nlp.get_pipe_config(first) if first else {}
+        shared = {key: settings[key] for key in ("labels", "spans_key") if first}
+        nlp.add_pipe(FACTORY, before=first, config=shared)
+    linker = nlp.get_pipe(name or FACTORY)
+    assert isinstance(linker, NameLinker)
+    linker.add_names(paths)
+    return linker
