@@ -9,7 +9,7 @@ from itertools import combinations, islice, product
 from pathlib import Path
 from typing import Any
 
-from lxml import etree
+from lxml import etree  # type: ignore[import-untyped, unused-ignore]
 from pybiopax import biopax as bp
 
 from ..errors import InputError
@@ -20,7 +20,6 @@ from .relations import (
     NOT_PROTEIN,
     TOO_LARGE,
     Outcome,
-    bindings,
     process,
     regulation,
 )
@@ -41,8 +40,8 @@ def read_biopax(path: Path) -> Iterator[Outcome]:
         if isinstance(item, bp.Control):
             yield _control(item)
         elif isinstance(item, bp.ComplexAssembly):
-            facts = _assembled(item)
-            yield _bounded(facts) or "an assembly that joins no two proteins"
+            sides = sorted([item.left, item.right], key=len, reverse=True)
+            yield _bounded(_joined(*sides)) or "an assembly that joins no two proteins"
 
 
 def _model(path: Path) -> Any:
@@ -111,8 +110,8 @@ def _changes(step: Any, backwards: bool) -> Iterator[Change]:
         yield from ((1, process("degradation", name)) for name in _names(left))
         return
     if isinstance(step, bp.ComplexAssembly):
-        forms = (len(step.left) > len(step.right)) != backwards
-        yield from ((1 if forms else -1, fact) for fact in _assembled(step))
+        yield from ((1, fact) for fact in _joined(left, right))
+        yield from ((-1, fact) for fact in _joined(right, left))
     before, after = _states(left), _states(right)
     for name in before.keys() & after.keys():
         (old, old_places), (new, new_places) = before[name], after[name]
@@ -125,11 +124,15 @@ def _changes(step: Any, backwards: bool) -> Iterator[Change]:
                 yield sign if gain > 0 else -sign, process(kind, name) if kind else name
 
 
-def _assembled(step: Any) -> Iterator[Fact]:
-    """Yield a Binding for each two proteins that come from different parts."""
-    parts = [_names([part]) for part in max(step.left, step.right, key=len)]
-    for ours, theirs in combinations(parts, 2):
-        yield from bindings(product(ours, theirs))
+def _joined(before: list[Any], after: list[Any]) -> Iterator[Fact]:
+    """Yield a Binding for each two proteins that were apart and end up together."""
+    parts = [_names([part]) for part in before]
+    for whole in (_names([part]) for part in after):
+        for ours, theirs in combinations(parts, 2):
+            # Copies of one part make a homodimer; otherwise shared members were together.
+            shared = set() if ours == theirs and len(ours) == 1 else ours & theirs
+            pairs = product(ours & whole - shared, theirs & whole - shared)
+            yield from (process("binding", *pair) for pair in pairs)
 
 
 def _states(side: list[Any]) -> dict[str, tuple[set[tuple[str, Any]], set[str]]]:

@@ -6,12 +6,12 @@ from math import comb
 from typing import Any
 
 from ..errors import InputError
+from ..formats.tables import keyword
 from .relations import (
     MAX_ROW_FACTS,
     NOT_PROTEIN,
     TOO_LARGE,
     Outcome,
-    bindings,
     process,
     regulation,
 )
@@ -61,7 +61,7 @@ def read_indra(values: Iterable[tuple[str, Any]]) -> Iterator[Outcome]:
 
 
 def _outcome(statement: dict[str, Any]) -> Outcome:
-    kind = statement["type"].strip().lower()
+    kind = keyword(statement["type"])
     evidence = statement.get("evidence")
     if evidence and all((e.get("epistemics") or {}).get("negated") for e in evidence):
         return "only negated evidence"
@@ -70,7 +70,7 @@ def _outcome(statement: dict[str, Any]) -> Outcome:
         if comb(len(members), 2) > MAX_ROW_FACTS:
             return TOO_LARGE
         return (
-            bindings(combinations(members, 2))
+            [process("binding", *pair) for pair in combinations(members, 2)]
             or [process("binding", name) for name in members]
             or NOT_PROTEIN
         )

@@ -78,10 +78,11 @@ def survey_database(paths: Iterable[Path]) -> Survey:
             else:
                 (own if name == OWN_FORMAT else mapped).update(outcome)
     skipped = sum((tally.skipped for tally in tallies.values()), Counter[str]())
-    if skipped and not (own or mapped):
+    if not (own or mapped) and tallies.keys() - {OWN_FORMAT}:
         reasons = "; ".join(f"{why} ({n})" for why, n in skipped.most_common(3))
+        cause = f"every row was skipped: {reasons}" if skipped else "it has no rows"
         raise InputError(
-            f"The database gives no fact, as every row was skipped: {reasons}. "
+            f"The database gives no fact, as {cause}. "
             "Give a file of interactions between proteins."
         )
     return Survey(sorted(with_one_spelling(own) | mapped, key=repr), dict(tallies))
@@ -89,9 +90,11 @@ def survey_database(paths: Iterable[Path]) -> Survey:
 
 def _open(path: Path) -> tuple[str, Iterable[Outcome]]:
     first = next(numbered_lines(path), ("", ""))[1].lstrip()
+    if not first and not has_suffix(path, ".jsonl"):
+        raise InputError(f"{path} is empty. Download or export it again.")
     if first.startswith("<"):
         return "BioPAX", _read_xml(path)
-    if first[:1] in "{[" or has_suffix(path, ".jsonl", ".json"):
+    if first.startswith(("{", "[")) or has_suffix(path, ".jsonl", ".json"):
         return _open_json(path, first)
     return _open_table(path)
 
@@ -145,7 +148,7 @@ def _open_table(path: Path) -> tuple[str, Iterable[Outcome]]:
         case layout:
             is_plain = layout == "SIF" and has_suffix(path, ".sif")
             outcomes = sif.read_sif(table.rows, many_targets=is_plain)
-    above = ["above the first row that fits the format"] * table.lines_above
+    above = ["above the first row that fits the format"] * len(table.above)
     return table.layout, chain(above, map(_without_dates, outcomes))
 
 

@@ -1,7 +1,5 @@
 """The facts that pathway databases' relations stand for, in GENIA's event types."""
 
-from collections.abc import Iterable
-
 from ..events.schema import GENIA_SIGNS, genia_types
 from .facts import Fact
 
@@ -12,8 +10,10 @@ NOT_PROTEIN = "a chemical, phenotype or other participant that is no protein"
 MAX_ROW_FACTS = 1000
 TOO_LARGE = f"complexes that would give over {MAX_ROW_FACTS} facts"
 
-REGULATIONS = {sign: (name,) for name, sign in GENIA_SIGNS.items() if sign}
-REGULATIONS[0] = tuple(sorted(GENIA_SIGNS))
+REGULATIONS = {
+    sign: (name,) if sign else tuple(sorted(GENIA_SIGNS))
+    for name, sign in GENIA_SIGNS.items()
+}
 PROCESSES = {
     "expression": ("Gene_expression", "Transcription"),
     "phosphorylation": ("Phosphorylation",),
@@ -32,7 +32,3 @@ def process(name: str, *themes: str) -> Fact:
 def regulation(sign: int, cause: str, theme: str | Fact) -> Fact:
     """Sign 0 leaves the type open, so that the fact supports either sign."""
     return Fact(REGULATIONS[sign], (("Cause", cause), ("Theme", theme)))
-
-
-def bindings(pairs: Iterable[tuple[str, str]]) -> list[Fact]:
-    return [process("binding", *pair) for pair in pairs]

@@ -1,19 +1,17 @@
 """SIF, and Pathway Commons' extended SIF: `A relation B` on each row."""
 
-import re
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 
 from ..errors import InputError
-from ..formats.tables import SEPARATORS, Header, Row, Shape
+from ..formats.tables import SEPARATORS, Header, Row, Shape, keyword
 from .facts import Fact
 from .relations import NOT_PROTEIN, PROCESSES, Outcome, process, regulation
 
 SIGNS = {
     **dict.fromkeys(["activates", "activation", "activate", "stimulates"], 1),
-    **dict.fromkeys(["increases", "induces", "upregulates", "up-regulates"], 1),
+    **dict.fromkeys(["increases", "induces", "up-regulates"], 1),
     **dict.fromkeys(["inhibits", "inhibition", "inhibit", "represses"], -1),
-    **dict.fromkeys(["decreases", "downregulates", "down-regulates"], -1),
+    **dict.fromkeys(["decreases", "down-regulates"], -1),
     **dict.fromkeys(["regulates", "controls"], 0),
 }
 # Each relation's sign, and the process that it regulates, if any.
@@ -38,32 +36,29 @@ CHEMICAL = {
     "used-to-produce",
 }
 NEIGHBOURING = {"neighbor-of", "catalysis-precedes"}
-KNOWN = {*REGULATING, *BINDING, *CHEMICAL, *NEIGHBOURING}
+KNOWN = {
+    keyword(name): name for name in (*REGULATING, *BINDING, *CHEMICAL, *NEIGHBOURING)
+}
 
 EXTENDED_LAYOUT = Header(["participanta", "interactiontype", "participantb"])
 LAYOUT = Shape(
-    lambda cells: bool(cells[2]) and _folded(cells[1]) in KNOWN,
+    lambda cells: bool(cells[2]) and keyword(cells[1]) in KNOWN,
     width=3,
     separators=f"{SEPARATORS} ",
 )
 
 
-@lru_cache(maxsize=256)
-def _folded(relation: str) -> str:
-    return re.sub(r"[\s_]+", "-", relation.lower())
-
-
 def read_sif(rows: Iterable[Row], many_targets: bool = False) -> Iterator[Outcome]:
     """many_targets: Cells after the third are targets too, as in Cytoscape's files."""
     for where, (source, given, target, *others) in rows:
-        relation = _folded(given)
+        word = keyword(given)
         # The extended format's second table describes the participants.
-        if relation == "participant-type" or relation.endswith("reference"):
+        if word == "participanttype" or word.endswith("reference"):
             continue
-        if not (relation or target):
+        if not (given or target):
             yield "no relation"
-        elif relation not in KNOWN:
-            yield f"the unknown relation {relation!r}"
+        elif not (relation := KNOWN.get(word)):
+            yield f"the unknown relation {given!r}"
         elif not (source and target):
             raise InputError(
                 f"{where}: a SIF row needs a name on each side of {given!r}. "

@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from ..errors import InputError
-from ..events.structures import name_key
-from ..formats.tables import Header, Row
+from ..formats.tables import Header, Row, keyword
 from .facts import Fact
 from .relations import NOT_PROTEIN, Outcome, process, regulation
 
@@ -31,12 +30,12 @@ def read_signor(rows: Iterable[Row]) -> Iterator[Outcome]:
                 f"{where}: a SIGNOR row needs ENTITYA, TYPEA, ENTITYB and TYPEB. "
                 "Mend or delete the row."
             )
-        elif not {name_key(type_a), name_key(type_b)} <= GENE_PRODUCTS:
+        elif not {keyword(type_a), keyword(type_b)} <= GENE_PRODUCTS:
             yield NOT_PROTEIN
-        elif name_key(effect) == "formcomplex":
+        elif keyword(effect) == "formcomplex":
             yield "a subunit and its own complex"
         else:
-            yield _facts(a, b, name_key(effect), name_key(mechanism))
+            yield _facts(a, b, keyword(effect), keyword(mechanism))
 
 
 def _facts(a: str, b: str, effect: str, mechanism: str) -> list[Fact]:

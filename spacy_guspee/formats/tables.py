@@ -3,11 +3,13 @@
 import csv
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import InputError
+from ..events.structures import name_key
 from .files import find_files, has_suffix, numbered_lines
 
 TABLE_SUFFIXES = (".tsv", ".csv", ".txt", ".tab")
@@ -44,7 +46,7 @@ class Shape(NamedTuple):
 class Table(NamedTuple):
     layout: str
     rows: Iterator[Row]
-    lines_above: int = 0  # titles, or rows that did not fit a Shape
+    above: Sequence[Row] = ()  # titles, or rows that did not fit a Shape
 
 
 def find_data_files(paths: Iterable[Path], suffixes: Sequence[str]) -> Iterator[Path]:
@@ -54,6 +56,12 @@ def find_data_files(paths: Iterable[Path], suffixes: Sequence[str]) -> Iterator[
             is_text = has_suffix(file, ".txt") or not has_suffix(file, *suffixes)
             if not (is_text and NOTES.match(file.name)):
                 yield file
+
+
+@lru_cache(maxsize=1024)
+def keyword(cell: str) -> str:
+    """Return only the letters, in lower case, of a heading or a fixed term."""
+    return "".join(filter(str.isalpha, name_key(cell)))
 
 
 def is_date(cell: str) -> bool:
@@ -83,7 +91,7 @@ def read_table(path: Path, layouts: Mapping[str, Header | Shape]) -> Table | Non
     (start, *_), name, separator, width = max(fits, key=lambda fit: len(fit[0]))
     first = split[separator][start]
     rows = _rows(chain(head[start:], lines), separator, len(first))
-    above = sum(map(any, split[separator][:start]))
+    above = list(_rows(iter(head[:start]), separator, width=0))
     return Table(name, _aligned(rows, _margin(first), width), above)
 
 
@@ -115,7 +123,7 @@ def _cells(line: Line, separator: str) -> list[str]:
 
 def _rows(lines: Iterator[Line], separator: str, width: int) -> Iterator[Row]:
     for line in _whole_lines(lines, separator, width):
-        if any(cells := _cells(line, separator)):
+        if any(cells := _cells(line, separator)) and not cells[0].startswith("#"):
             yield line[0], cells
 
 
@@ -141,7 +149,7 @@ def _places(header: Header, cells: list[str]) -> list[int | None]:
     """Return where each column is; nothing if a required one is missing."""
     if len(cells) < len(header.required):
         return []
-    headings = [re.sub("[^a-z]", "", cell.lower()) for cell in cells]
+    headings = list(map(keyword, cells))
     places: list[int | None] = []
     for pattern in (*header.required, *header.optional):
         found = (i for i, name in enumerate(headings) if re.fullmatch(pattern, name))

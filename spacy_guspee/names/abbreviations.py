@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 
+from ..events.structures import Identifier
 from .lexicon import Identifiers, Names
 
 BRACKETED = re.compile(r"\s[(\[]([^()\[\],;]{2,80})[)\],;]")
@@ -67,21 +68,19 @@ def defined_meaning(names: Names, short: str, long: str) -> Identifiers:
     }
     if most := max(shared.values(), default=0):
         return tuple(found for found, count in shared.items() if count == most)
-    # Only a few bare letters coincide by chance: "aortic regurgitation (AR)".
-    if not short.isalpha() or len(short) > 4:
+    # Only a few bare capitals coincide by chance: "aortic regurgitation (AR)".
+    if len(short) > 4 or not (short.isalpha() and short.isupper() and words):
         return candidates
-    if not PROTEIN_WORD.search(long):
+    *_, head = [long, *re.findall(r"\w{3,}", long)]
+    if not PROTEIN_WORD.fullmatch(head):
         return ()
-    # A symbol abbreviates its gene's name, and this is another one.
-    return tuple(
-        found
-        for found in candidates
-        if not (
-            (gene := names.gene(found.id))
-            and found.name == short.upper()
-            and gene.description
-        )
-    )
+    return tuple(found for found in candidates if not _spells(names, found, short))
+
+
+def _spells(names: Names, found: Identifier, short: str) -> bool:
+    """Tell whether a gene's own name spells the short form out: "catalase" for CAT."""
+    gene = names.gene(found.id)
+    return gene is not None and _long_form(short, gene.description) is not None
 
 
 def _stems(name: str) -> set[str]:

@@ -16,9 +16,12 @@ PUNCTUATION = re.compile(r"(?<=\d)([\W_]+)(?=\d)|[\W_]+")
 FILLER = re.compile(r"(?<=\s)(subunit|chain)\b")
 PREFIX = re.compile(
     r"(?i:human|murine|mouse|rat|recombinant|(proto-?)?oncogene|phospho)[ -]+"
-    r"|(rh|h|m)-?(?=[A-Z][A-Za-z])|[cp]-"
+    r"|(rh|h|m)-?(?=[A-Z][A-Za-z])|[cp]-|p\d\d+-?(?=[a-z]-?[a-z]{2})"
 )
-SUFFIX = re.compile(r"[ -]+(genes?|proteins?|mRNAs?|cDNA|transcripts?)$", re.I)
+# Also the gloss in "interleukin (IL)-2".
+SUFFIX = re.compile(
+    r"[ -](genes?|proteins?|mRNAs?|cDNA|transcripts?)$| \([a-z]+\)(?=[ -]?\w)", re.I
+)
 # Symbols and aliases that are, in lower case, mostly plain words.
 PLAIN_WORDS = {"set", "rest", "impact", "large", "met", "cell", "type", "light", "end"}
 

@@ -27,9 +27,10 @@ class Rank(IntEnum):
     USER = 0
     FAMPLEX = 1
     SYMBOL = 2
-    NAME = 3
-    ALIAS = 4
-    USER_SYMBOL = 5  # named in the user's second column
+    FAMILY = 3  # FamPlex's own symbol
+    NAME = 4
+    ALIAS = 5
+    USER_SYMBOL = 6  # named in the user's second column
 
 
 class Entry(NamedTuple):
@@ -72,11 +73,11 @@ class Names:
     def _lookup(self, text: str) -> Identifiers:
         entries = self._matches(text)
         found = self._best(entries, text)
-        if len(found) == 1 and entries[0].rank == Rank.FAMPLEX:
-            # FamPlex's choice among genes that share an alias leaves it ambiguous.
-            shared = self._best([e for e in entries if e.rank > Rank.FAMPLEX], text)
-            if found[0] in shared:
-                return tuple(dict.fromkeys(found + shared))
+        if found and entries[0].rank == Rank.FAMPLEX:
+            # FamPlex's choice does not hide an approved symbol, or a shared alias.
+            others = self._best([e for e in entries if e.rank > Rank.FAMPLEX], text)
+            if found[0] in others or _has_symbol(entries, text):
+                return tuple(dict.fromkeys(found + others))
         return found
 
     def is_overridden(self, text: str) -> bool:
@@ -111,7 +112,9 @@ class Names:
         found = [name]
         for member in found:
             found += [p for [p] in self.parents[member.upper()] if p not in found]
-        return found[1:]
+        # Names are compared without their identifiers, so a family that shares its
+        # name with a gene would pass for that gene.
+        return [f for f in found[1:] if not _has_symbol(self._matches(f), f)]
 
     def ground(self, facts: Iterable[Fact], lift: bool = True) -> list[Fact]:
         """Rewrite facts over canonical names.
@@ -128,14 +131,7 @@ class Names:
                 for rank, table, spelling, target in self.words[fold(form)]
                 if int(rank) >= best
             ]
-            # An approved symbol is not the family, or other symbol, that it folds to.
-            is_strict = is_plain_word(form) or _has_symbol(entries, form)
-            entries = [
-                entry
-                for entry in entries
-                if entry.spelling == form or _may_fold(entry, form, is_strict)
-            ]
-            if entries:
+            if entries := _holding(entries, form):
                 return sorted(
                     entries, key=lambda e: (e.rank, -e.table, e.spelling != form)
                 )
@@ -207,9 +203,17 @@ def _has_symbol(entries: list[Entry], name: str) -> bool:
     return any(e.rank == Rank.SYMBOL and e.spelling == name for e in entries)
 
 
-def _may_fold(entry: Entry, form: str, is_strict: bool) -> bool:
-    """Tell whether an entry holds for a form that is spelled otherwise."""
-    if entry.rank == Rank.USER:
-        # To rule out the word "was" leaves the symbol WAS alone, and the reverse.
-        return is_plain_word(entry.spelling) == is_plain_word(form)
-    return not is_strict and entry.target != NO_GENE
+def _holding(entries: list[Entry], form: str) -> list[Entry]:
+    """Of the entries that fold as a form does, return those that hold for it."""
+    is_exact = any(entry.spelling == form for entry in entries)
+    is_strict = is_plain_word(form) or _has_symbol(entries, form)
+
+    def holds_in_another_spelling(entry: Entry) -> bool:
+        if entry.rank == Rank.USER:
+            # To rule out the word "was" leaves the symbol WAS alone, and the reverse.
+            return is_plain_word(entry.spelling) == is_plain_word(form)
+        if entry.rank == Rank.FAMPLEX and is_exact and len(form) <= 3:
+            return False  # the alias CAN is not FamPlex's "CaN"
+        return not is_strict and entry.target != NO_GENE
+
+    return [e for e in entries if e.spelling == form or holds_in_another_spelling(e)]

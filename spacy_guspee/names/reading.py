@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
 
 from ..errors import InputError
@@ -13,6 +14,7 @@ from ..formats.tables import (
     Shape,
     find_data_files,
     is_date,
+    keyword,
     read_table,
 )
 from .folding import fold
@@ -43,11 +45,16 @@ LAYOUTS: dict[str, Header | Shape] = {
     "headed synonyms": Header(
         ["synonyms?|alias|text|word|mention", "(gene)?(symbol|id|identifier)|gene"]
     ),
-    "relations": Shape(lambda cells: cells[2].lower() in ("isa", "partof"), width=5),
+    "relations": Shape(
+        lambda cells: (
+            keyword(cells[2]) in ("isa", "partof") and keyword(cells[3]) == "fplx"
+        ),
+        width=5,
+    ),
     "groundings": Shape(
         lambda cells: (
             bool(cells[2])
-            and cells[1].upper() in {*FAMPLEX_SPACES, *FAMPLEX_OTHER_SPACES}
+            and keyword(cells[1]).upper() in {*FAMPLEX_SPACES, *FAMPLEX_OTHER_SPACES}
         ),
         width=3,
     ),
@@ -99,7 +106,11 @@ class _Records:
             "relations": self._add_relation,
             "groundings": self._add_grounding,
         }.get(table.layout, self._add_synonym)
-        for where, cells in table.rows:
+        # A first row with a cell too many is a mistake, not a title.
+        mistaken = (
+            row for row in table.above if table.layout == "synonyms" and any(row[1][2:])
+        )
+        for where, cells in chain(mistaken, table.rows):
             add((where, [" ".join(cell.split()) for cell in cells]))
 
     def _add_word(self, where: str, rank: Rank, spelling: str, target: str) -> None:
@@ -109,7 +120,7 @@ class _Records:
                 "turned into a date. Restore it, and import the column as text."
             )
         # FamPlex's files are one table, in whatever order they come.
-        table = 0 if rank == Rank.FAMPLEX else self.table
+        table = 0 if rank in (Rank.FAMPLEX, Rank.FAMILY) else self.table
         if key := fold(spelling):
             self.words.append((key, str(rank), str(table), spelling, target))
 
@@ -138,7 +149,7 @@ class _Records:
                 self.genes.append((other, table, id_))
 
     def _add_family(self, where: str, family: str) -> None:
-        self._add_word(where, Rank.FAMPLEX, family, FAMILY + family)
+        self._add_word(where, Rank.FAMILY, family, FAMILY + family)
 
     def _add_relation(self, row: Row) -> None:
         where, (_, member, _, _, family, *_) = row
@@ -152,7 +163,8 @@ class _Records:
 
     def _add_grounding(self, row: Row) -> None:
         where, (text, *cells) = row
-        ids = dict(zip(map(str.upper, cells[::2]), cells[1::2], strict=False))
+        spaces = (keyword(cell).upper() for cell in cells[::2])
+        ids = dict(zip(spaces, cells[1::2], strict=False))
         targets = [
             prefix + ids[space]
             for space, prefix in FAMPLEX_SPACES.items()
