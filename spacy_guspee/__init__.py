@@ -2,6 +2,7 @@
 
 from . import factories
 from .bundle import load
+from .drawing import render
 from .errors import InputError
 from .events.mentions import get_mentions, set_mentions
 from .events.storage import register_extensions
@@ -15,6 +16,7 @@ __all__ = [
     "factories",
     "get_mentions",
     "load",
+    "render",
     "set_mentions",
 ]
 

@@ -5,6 +5,7 @@ import sys
 import typer
 
 from ..errors import InputError
+from .curate import curate
 from .evaluate import evaluate
 from .export import export_database
 from .extract import extract
@@ -19,7 +20,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (extract, train, evaluate, triggers, parse, export_database):
+for command in (extract, curate, train, evaluate, triggers, parse, export_database):
     app.command()(command)
 
 

@@ -1,0 +1,129 @@
+"""Read the words around a mention: "X siRNA" stands for less X, not for X."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from spacy.tokens import Token
+
+from ..events.structures import Mention
+
+WINDOW = 60  # characters read on each side of a mention
+DASH = "[-‐‑–−]"
+RNA = "(?:si|sh)RNAs?|RNAi|antisense|(?:small|short) (?:interfering|hairpin) RNAs?"
+LOSS = (
+    f"knock(?:{DASH}| )?(?:down|out)s?|silencing|depletion|deletion|ablation|deficiency"
+    f"|loss|inhibition|inactivation|suppression|blockade|neutrali[sz]ation|disruption"
+    f"|down{DASH}?regulation|inhibitors?|antagonists?"
+)
+LOSING = (
+    "inhibiting|blocking|silencing|depleting|deleting|suppressing|neutrali[sz]ing"
+    f"|lacking|knocking (?:down|out)|knock{DASH}?down|deficient (?:in|for)"
+)
+FILLER = (
+    "(?:(?:the|either|both|endogenous|human|mouse|murine) )*"
+    "(?:(?:expression|activity|levels?|function) of )?"
+)
+# Each pattern has the sign that it gives, and its group is the cue. A loss wins.
+AFTER = [
+    (
+        -1,
+        rf"\)?(?:{DASH}| )(?:(?:gene|protein|kinase|receptor|pathway|signall?ing"
+        rf"|activity|specific|selective|targeting|targeted) )?"
+        rf"({RNA}|(?:{LOSS})(?! of)|deficient|null|KO|depleted|silenced|deleted"
+        rf"|neutrali[sz]ing|blocking antibod\w+|dominant.negative)\b",
+    ),
+    (-1, rf" ?\(?([-+−]/{DASH})"),
+    (0, rf"(?:{DASH}| )(mutants?|mutations?|antibod(?:y|ies)|mAbs?)\b"),
+]
+BEFORE = [
+    (-1, rf"\b(dominant.negative)(?: (?:mutant|form|version)s?)?(?: of)? {FILLER}"),
+    (-1, rf"\b((?-i:si|sh|dn|DN)){DASH}?"),
+    (
+        -1,
+        rf"\b({RNA})(?: (?:directed|specific))?(?: (?:against|targeting|for|to|of))? ",
+    ),
+    (0, rf"\b(anti){DASH}"),
+    (0, rf"\b(mutant|mutated|mutations? (?:of|in)|antibod\w+ (?:to|against)) {FILLER}"),
+]
+# These govern a whole phrase: in "inhibition of X-induced Y" they say nothing of X.
+BEFORE_PHRASE = [
+    (-1, rf"\b({LOSS}|absence|lack|reduction|blocking|blockage) of {FILLER}"),
+    (-1, rf"\b({LOSING}) {FILLER}"),
+]
+MODIFIER = re.compile(
+    rf"\)?(?:{DASH} ?(?:\w+ed|driven|dependent|responsive)| (?:mediated|dependent))\b",
+    re.IGNORECASE,
+)
+# Verbs that pass their subject on: "X knockdown led to increased Y".
+LINKING = re.compile("show|exhibit|display|result|lead|led|caus|had|ha[sv]")
+
+_AFTER = [(sign, re.compile(p, re.IGNORECASE)) for sign, p in AFTER]
+_BEFORE = [(sign, re.compile(rf"{p}\Z", re.IGNORECASE)) for sign, p in BEFORE]
+_PHRASE = [(sign, re.compile(rf"{p}\Z", re.IGNORECASE)) for sign, p in BEFORE_PHRASE]
+
+
+class Perturbation(NamedTuple):
+    sign: int  # -1 for a loss; 0 for mutants and antibodies, which may work either way
+    start_char: int
+    end_char: int
+
+    def as_mention(self, text: str) -> Mention:
+        sign, start, end = self
+        return Mention(text[start:end], start, end, "loss" if sign else "altered")
+
+    def is_among(self, triggers: Iterable[Mention]) -> bool:
+        return any(
+            trigger.start_char < self.end_char and self.start_char < trigger.end_char
+            for trigger in triggers
+        )
+
+
+def is_modifier(text: str, mention: Mention) -> bool:
+    """Tell whether the mention only qualifies something else, as in "X-induced Y"."""
+    return bool(MODIFIER.match(text, mention.end_char))
+
+
+def find_perturbation(text: str, mention: Mention) -> Perturbation | None:
+    start, end = mention.start_char, mention.end_char
+    before = _BEFORE if is_modifier(text, mention) else _BEFORE + _PHRASE
+    matches = [(sign, p.match(text, end, end + WINDOW)) for sign, p in _AFTER]
+    matches += [(s, p.search(text, max(start - WINDOW, 0), start)) for s, p in before]
+    found = (Perturbation(sign, *match.span(1)) for sign, match in matches if match)
+    return min(found, key=lambda perturbation: perturbation.sign, default=None)
+
+
+def agent_phrases(trigger: Mention) -> list[range]:
+    """Return the characters of whatever the parse says brings a trigger about."""
+    span = trigger.span
+    if span is None or span.start_char != trigger.start_char:
+        return []
+    word = span.root
+    if word.i and re.fullmatch(DASH, word.nbor(-1).text):  # "LPS-induced" has its agent
+        return []
+    agents = [child for child in word.children if _is_by_phrase(child)]
+    if not agents:
+        verbs = (w for w in (word, *word.ancestors) if _is_predicate(w))
+        verb = next(verbs, None)
+        if verb is not None and (verb == word or LINKING.match(verb.lower_)):
+            agents = _subjects(verb)
+    return [
+        range(a.left_edge.idx, a.right_edge.idx + len(a.right_edge)) for a in agents
+    ]
+
+
+def _is_by_phrase(word: Token) -> bool:
+    return word.dep_ == "agent" or any(
+        child.dep_ == "case" and child.lower_ == "by" for child in word.children
+    )
+
+
+def _is_predicate(word: Token) -> bool:
+    return word.tag_.startswith("VB") and word.dep_ != "amod"
+
+
+def _subjects(verb: Token) -> list[Token]:
+    """A coordinated verb with no subject of its own shares the first verb's."""
+    while verb.dep_ == "conj" and not any("subj" in c.dep_ for c in verb.children):
+        verb = verb.head
+    return [child for child in verb.children if child.dep_ == "nsubj"]
