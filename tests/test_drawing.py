@@ -8,7 +8,7 @@ from spacy_guspee import InputError, render
 from spacy_guspee.drawing.layout import LINE_WIDTH
 
 from .events_by_hand import BLANK, doc_with, on, simple
-from .helpers import NEG, POS
+from .helpers import EXPRESSION, NEG, POS
 
 
 def shapes(picture, tag, within):
@@ -35,6 +35,21 @@ def test_nested_events_with_their_marks():
     assert labels(picture, "negated") == ["not +Regulation"]
     assert labels(picture, "speculated") == ["maybe −Regulation"]
     assert picture.svg in picture._repr_html_()
+
+
+def test_a_list_shares_a_box_unless_its_items_nest_differently():
+    text = "X aids making A, B and C."
+    made = [on(EXPRESSION, "making", name) for name in "ABC"]
+    aided = [on(POS, "aids", event, by="X") for event in made]
+    picture = render(doc_with(text, *aided))
+    assert labels(picture, "up") + labels(picture, "event") == [
+        "+Regulation ×3",
+        "Expression ×3",
+    ]
+    heads = [path.get("d").count("m") for path in shapes(picture, "path", "arc")]
+    assert sorted(heads) == [1, 1, 3]
+    picture = render(doc_with(text, aided[0], *made[1:]))
+    assert labels(picture, "event") == ["Expression", "Expression ×2"]
 
 
 def test_a_span_shows_what_lies_within_it():

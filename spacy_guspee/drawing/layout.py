@@ -5,8 +5,8 @@ The font is monospaced, so widths are known without a browser.
 
 import re
 from collections import defaultdict
-from collections.abc import Container, Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Container, Hashable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
 
 from ..events.structures import Event, Mention, anchor, in_text_order
 
@@ -24,10 +24,26 @@ SHORT_NAMES = {
 
 @dataclass(eq=False)
 class Box:
-    value: Event | Mention
-    label: str
+    """A mention, or the events of one trigger that differ only in their Theme."""
+
+    values: list[Event | Mention]
     line: int = 0
     x: float = 0
+
+    @property
+    def value(self) -> Event | Mention:
+        return self.values[0]
+
+    @property
+    def label(self) -> str:
+        value, count = self.value, len(self.values)
+        if isinstance(value, Mention):
+            name = value.name if value.identifiers else value.label
+            return name + "?" * (len(value.identifiers) > 1)
+        marks = "maybe " * value.speculated + "not " * value.negated
+        return (
+            marks + SHORT_NAMES.get(value.type, value.type) + f" ×{count}" * (count > 1)
+        )
 
     @property
     def width(self) -> float:
@@ -46,13 +62,13 @@ class Cell:
 
 @dataclass
 class Arc:
-    """The part of an arrow, from an event to its argument, that lies on one line."""
+    """The part on one line of a forked arrow, from a box to a role's fillers."""
 
     role: str
-    tail: float
-    head: float
-    starts: bool  # at a box, and not at the margin
-    ends: bool
+    left: float
+    right: float
+    tail: float | None
+    heads: list[float]
     level: int = 0
 
 
@@ -70,28 +86,44 @@ def lay_out(
     mentions: Iterable[Mention],
     line_starts: Container[int],
 ) -> list[Line]:
-    ordered = in_text_order(events)
-    arguments = (value for event in ordered for _, value in event.arguments)
-    boxes = {v: Box(v, _label(v)) for v in (*mentions, *ordered, *arguments)}
-    lines = _wrap(_words(_cells(text, offset, boxes.values())), line_starts)
-    links = [
-        (role, box, boxes[value])
-        for event, box in boxes.items()
-        if isinstance(event, Event)
-        for role, value in event.arguments
-    ]
-    _route(links, lines)
+    boxes = _boxes(in_text_order(events), mentions)
+    cells = _cells(text, offset, dict.fromkeys(boxes.values()))
+    lines = _wrap(_words(cells), line_starts)
+    arrows: dict[tuple[Box, str], list[Box]] = defaultdict(list)
+    for event, box in boxes.items():
+        for role, value in event.arguments if isinstance(event, Event) else ():
+            if boxes[value] not in arrows[box, role]:
+                arrows[box, role].append(boxes[value])
+    _route(arrows, lines)
     for line in lines:
         _stack(line.arcs)
     return lines
 
 
-def _label(value: Event | Mention) -> str:
-    if isinstance(value, Mention):
-        name = value.name if value.identifiers else value.label
-        return name + "?" * (len(value.identifiers) > 1)
-    marks = "maybe " * value.speculated + "not " * value.negated
-    return marks + SHORT_NAMES.get(value.type, value.type)
+def _boxes(
+    events: list[Event], mentions: Iterable[Mention]
+) -> dict[Event | Mention, Box]:
+    """Let "expression of A, B and C" share a box, if they nest in the same boxes."""
+    parents: dict[Event | Mention, list[tuple[str, Event]]] = defaultdict(list)
+    for event in events:
+        for role, value in event.arguments:
+            parents[value].append((role, event))
+    boxes: dict[Event | Mention, Box] = {}
+    shared: dict[Hashable, Box] = {}
+
+    def box_of(value: Event | Mention) -> Box:
+        if value not in boxes:
+            key: Hashable = value
+            if isinstance(value, Event):
+                others = tuple(pair for pair in value.arguments if pair[0] != "Theme")
+                if len(others) == len(value.arguments) - 1:
+                    outer = frozenset((r, box_of(event)) for r, event in parents[value])
+                    key = replace(value, arguments=others, score=1), outer
+            boxes[value] = shared.setdefault(key, Box([]))
+            boxes[value].values.append(value)
+        return boxes[value]
+
+    return {value: box_of(value) for value in (*mentions, *events, *list(parents))}
 
 
 def _cells(text: str, offset: int, boxes: Iterable[Box]) -> Iterator[Cell]:
@@ -164,27 +196,37 @@ def _wrap(words: list[list[Cell]], line_starts: Container[int]) -> list[Line]:
     return lines
 
 
-def _route(links: list[tuple[str, Box, Box]], lines: list[Line]) -> None:
-    """Give each arrow its own spot on both boxes, in the order that crosses least."""
-    ends: dict[Box, list[tuple[int, Box]]] = defaultdict(list)
-    for number, (_, tail, head) in enumerate(links):
-        ends[tail].append((number, head))
-        ends[head].append((number, tail))
+def _route(arrows: dict[tuple[Box, str], list[Box]], lines: list[Line]) -> None:
+    spots = _spots(arrows)
+    for (tail, role), heads in arrows.items():
+        numbers = [box.line for box in (tail, *heads)]
+        first, last = min(numbers), max(numbers)
+        for number in range(first, last + 1):
+            start = spots[tail, role, tail] if tail.line == number else None
+            ends = [spots[tail, role, head] for head in heads if head.line == number]
+            xs = ends if start is None else [start, *ends]
+            line = lines[number]
+            left = 0 if first < number else min(xs)
+            right = max(line.end + MARGIN, LINE_WIDTH) if number < last else max(xs)
+            line.arcs.append(Arc(role, left, right, start, ends))
+
+
+def _spots(
+    arrows: dict[tuple[Box, str], list[Box]],
+) -> dict[tuple[Box, str, Box], float]:
+    """Give each arrow its own spot on each of its boxes, in the order that crosses least."""
+    ends: dict[Box, list[tuple[Box, str, Box]]] = defaultdict(list)
+    for (tail, role), heads in arrows.items():
+        ends[tail].append((tail, role, heads[0]))
+        for head in heads:
+            ends[head].append((tail, role, tail))
     spots = {}
     for box, others in ends.items():
-        others.sort(key=lambda end: _place(end[1]), reverse=True)
-        others.sort(key=lambda end: _place(end[1]) > _place(box))
-        for rank, (number, _) in enumerate(others, 1):
-            spots[number, box] = box.x + box.width * rank / (len(others) + 1)
-    for number, (role, tail, head) in enumerate(links):
-        for index in range(min(tail.line, head.line), max(tail.line, head.line) + 1):
-            right = max(lines[index].end + MARGIN, LINE_WIDTH)
-            start, end = (
-                spots[number, box] if box.line == index else right * (box.line > index)
-                for box in (tail, head)
-            )
-            arc = Arc(role, start, end, tail.line == index, head.line == index)
-            lines[index].arcs.append(arc)
+        others.sort(key=lambda end: _place(end[2]), reverse=True)
+        others.sort(key=lambda end: _place(end[2]) > _place(box))
+        for rank, (tail, role, _) in enumerate(others, 1):
+            spots[tail, role, box] = box.x + box.width * rank / (len(others) + 1)
+    return spots
 
 
 def _place(box: Box) -> tuple[int, float]:
@@ -194,9 +236,9 @@ def _place(box: Box) -> tuple[int, float]:
 def _stack(arcs: list[Arc]) -> None:
     """Put each arc on the lowest level where it fits, the shortest first."""
     levels: dict[int, list[tuple[float, float]]] = defaultdict(list)
-    for arc in sorted(arcs, key=lambda arc: abs(arc.head - arc.tail)):
-        middle = (arc.head + arc.tail) / 2
-        reach = max(abs(arc.head - middle), len(arc.role) * LABEL_CHAR_WIDTH / 2) + 2
+    for arc in sorted(arcs, key=lambda arc: arc.right - arc.left):
+        middle = (arc.left + arc.right) / 2
+        reach = max(arc.right - middle, len(arc.role) * LABEL_CHAR_WIDTH / 2) + 2
         while any(abs(middle - m) < reach + r for m, r in levels[arc.level]):
             arc.level += 1
         levels[arc.level].append((middle, reach))

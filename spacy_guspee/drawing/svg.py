@@ -38,7 +38,7 @@ def draw(
     for line in lines:
         boxes = [box for cell in line.cells for box in cell.boxes]
         levels = max((arc.level + 1 for arc in line.arcs), default=0)
-        y += LINE_GAP + levels * LEVEL_HEIGHT + 4 * bool(levels)
+        y += LINE_GAP + levels * LEVEL_HEIGHT + LINE_GAP * bool(levels)
         shapes += (_arc(arc, y) for arc in line.arcs)
         shapes += (_box(box, y) for box in boxes)
         y += BOX_HEIGHT * bool(boxes)
@@ -89,10 +89,7 @@ def _box(box: Box, top: int) -> str:
     value, classes = box.value, f"box {_colour(box.value)}"
     if isinstance(value, Event):
         classes += " negated" * value.negated + " speculated" * value.speculated
-        title = f"{value}, score {value.score:.2f}"
-    else:
-        readings = " or ".join(f"{i.name} ({i.id})" for i in value.identifiers)
-        title = f"{value.text}: {readings or value.label}"
+    title = "\n".join(map(_title, box.values))
     return (
         f'<g class="{classes}"><title>{escape(title)}</title>'
         f'<rect x="{box.x:.0f}" y="{top}" width="{box.width:.0f}" '
@@ -102,13 +99,21 @@ def _box(box: Box, top: int) -> str:
     )
 
 
+def _title(value: Event | Mention) -> str:
+    if isinstance(value, Event):
+        return f"{value}, score {value.score:.2f}"
+    readings = " or ".join(f"{name} ({id_})" for id_, name in value.identifiers)
+    return f"{value.text}: {readings or value.label}"
+
+
 def _arc(arc: Arc, base: int) -> str:
     y = base - (arc.level + 1) * LEVEL_HEIGHT + 3
-    path = f"M{arc.tail:.0f} {base if arc.starts else y}V{y}H{arc.head:.0f}"
-    if arc.ends:
-        path += f"V{base}m-3-6 3 6 3-6"
+    path = f"M{arc.left:.0f} {y}H{arc.right:.0f}"
+    path += "".join(f"M{x:.0f} {y}V{base}m-3-6 3 6 3-6" for x in arc.heads)
+    if arc.tail is not None:
+        path += f"M{arc.tail:.0f} {y}V{base}"
     return (
         f'<g class="arc{" cause" * (arc.role == "Cause")}"><path d="{path}"/>'
-        f'<text x="{(arc.tail + arc.head) / 2:.0f}" y="{y - 3}">{escape(arc.role)}</text>'
+        f'<text x="{(arc.left + arc.right) / 2:.0f}" y="{y - 3}">{escape(arc.role)}</text>'
         "</g>"
     )
