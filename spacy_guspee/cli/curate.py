@@ -12,7 +12,7 @@ from ..curation import KnownFacts, Row, Status, Tally, find_evidence
 from ..curation.indra import write_statements
 from ..curation.page import write_page
 from ..curation.tables import write_sif, write_tsv
-from ..database.jsonl import read_database
+from ..database.reading import read_database
 from ..errors import InputError
 from ..events.schema import GENIA_SIGNS
 from ..formats.documents import read_documents
