@@ -40,7 +40,7 @@ SETUPS = {
 def ceiling() -> Counts:
     """Turn devel's gold events into states and back. Nothing is learned or kept."""
     sources = list(map(DocText, parsed("devel")))
-    trees = build_trees(sources, list(map(read_mentions, sources)))
+    trees = build_trees((source, read_mentions(source)) for source in sources)
     events = [doc._.events for doc in parsed("devel")]
     model = conditional_model()
     supervision = gather_supervision(

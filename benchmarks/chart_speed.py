@@ -102,7 +102,9 @@ def timed(function: Callable[..., Any], *arguments: Any) -> tuple[Any, float]:
 def main() -> None:
     states = states_for(Schema(tuple(genia_types(GENIA_SIGNS).values())))
     sources = list(map(DocText, parsed("text")[:N_ABSTRACTS]))
-    condensed = Condensed(build_trees(sources, list(map(read_mentions, sources))))
+    condensed = Condensed(
+        build_trees((source, read_mentions(source)) for source in sources)
+    )
     rows = np.arange(len(condensed.nodes))
     shapes = (
         states.may_govern.sum(),

@@ -51,7 +51,7 @@ HELD_OUT_EVERY = 4  # train abstracts, for comparing settings
 
 def trees_of(docs: Sequence[Doc]) -> Trees:
     sources = list(map(DocText, docs))
-    return build_trees(sources, list(map(read_mentions, sources)))
+    return build_trees((source, read_mentions(source)) for source in sources)
 
 
 def counts(documents: Sequence[Document], found: Iterable[list[Event]]) -> Counts:

@@ -33,7 +33,7 @@ FOLDS = 4
 
 def trees_of(docs: Sequence[Doc]) -> Trees:
     sources = list(map(DocText, docs))
-    return build_trees(sources, [read_mentions(source) for source in sources])
+    return build_trees((source, read_mentions(source)) for source in sources)
 
 
 def flags(trees: Trees, sites: Sites, weights: Weights) -> Flags:

@@ -69,7 +69,7 @@ def random_sentence(rng, n_words, names, labels=("dobj", "nsubj", "compound")):
 
 def trees_of(docs):
     sources = list(map(DocText, docs))
-    return build_trees(sources, list(map(read_mentions, sources)))
+    return build_trees((source, read_mentions(source)) for source in sources)
 
 
 def supervision_of(trees, facts=(), prototypes=None, annotations=None):

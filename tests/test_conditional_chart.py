@@ -204,10 +204,10 @@ def test_the_gradient_of_the_database_s_evidence(seed, coverage):
     )
     scores -= np.where(np.isfinite(batch.seeds), batch.seeds, 0) + 1
     expected = slope(
-        lambda point: database_loss(batch, evidence, point)[0], scores, direction
+        lambda point: database_loss(evidence, batch, point)[0], scores, direction
     )
     assert abs(expected) > 1e-3
-    assert database_loss(batch, evidence, scores)[1] @ direction == pytest.approx(
+    assert database_loss(evidence, batch, scores)[1] @ direction == pytest.approx(
         expected, rel=1e-3
     )
 
@@ -220,9 +220,9 @@ def test_the_gradient_of_a_labelling_s_evidence(seed):
     )
     gold = batch.posterior().counts
     expected = slope(
-        lambda point: labelling_loss(batch, gold, 0.5, point)[0], scores, direction
+        lambda point: labelling_loss(gold, 0.5, batch, point)[0], scores, direction
     )
-    assert labelling_loss(batch, gold, 0.5, scores)[1] @ direction == pytest.approx(
+    assert labelling_loss(gold, 0.5, batch, scores)[1] @ direction == pytest.approx(
         expected
     )
 
@@ -235,7 +235,7 @@ def test_a_fact_that_other_sentences_explain_rewards_less():
         evidence = DatabaseEvidence(
             index, [(batch.candidates, batch.posterior().counts)]
         )
-        return -database_loss(batch, evidence, np.full(batch.chart.n_slots, 2.0))[1][-1]
+        return -database_loss(evidence, batch, np.full(batch.chart.n_slots, 2.0))[1][-1]
 
     assert reward(1) > 10 * reward(5) > 0
 

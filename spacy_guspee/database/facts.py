@@ -1,11 +1,14 @@
 """A fact: an event over names, with no trigger and no place in any text."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import product
 from math import prod
 from typing import NamedTuple
 
 from ..events.structures import Event, name_key
+
+MIN_LONE_SHARE = 0.1
+MAX_OPEN_TYPES = 3
 
 
 class Fact(NamedTuple):
@@ -56,3 +59,29 @@ def readings(fact: Fact) -> Iterator[Fact]:
     ]
     for name, arguments in product(fact.types, product(*choices)):
         yield Fact((name,), arguments)
+
+
+def theme_names(fact: Fact, theme_roles: Mapping[str, str]) -> set[str]:
+    """Return the names that end the fact's chains of Themes, given each type's role."""
+    roles = set(map(theme_roles.get, fact.types))
+    return {
+        name
+        for role, value in fact.arguments
+        if role in roles
+        for name in (
+            [name_key(value)]
+            if isinstance(value, str)
+            else theme_names(value, theme_roles)
+        )
+    }
+
+
+def is_specific(fact: Fact) -> bool:
+    """A fact that leaves many types open says nothing of any one."""
+    return len(fact.types) <= MAX_OPEN_TYPES
+
+
+def only_pairs(facts: Collection[Fact]) -> bool:
+    """Tell whether hardly any fact is about one name alone, as in pathway databases."""
+    lone = [len(names_in([fact])) == 1 for fact in outermost(facts)]
+    return sum(lone) < MIN_LONE_SHARE * len(lone)

@@ -1,7 +1,7 @@
 """Give a Doc its entity mentions, and read them back."""
 
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from typing import Any
 
 from spacy.tokens import Doc, Span
@@ -125,3 +125,8 @@ def read_mentions(source: DocText, spans_key: str | None = None) -> list[Mention
             if text[start:end].strip()
         ]
     return sorted(dict.fromkeys(mentions), key=lambda m: (m.start_char, -m.end_char))
+
+
+def with_labels(mentions: Iterable[Mention], labels: Container[str]) -> list[Mention]:
+    """labels: In lower case."""
+    return [mention for mention in mentions if mention.label.lower() in labels]

@@ -10,7 +10,7 @@ from ..database.spelling import speller
 from ..errors import InputError
 from ..events.schema import Schema, genia_types, read_types
 from ..events.structures import Event, Mention, name_key
-from ..syntax.stems import stem
+from ..syntax.stems import related_stems, stem
 
 
 @dataclass
@@ -21,6 +21,7 @@ class Supervision:
         tuple[str, str], float
     ]  # (stem, type): the type's share of the stem
     annotations: Sequence[Sequence[Event] | None]  # by document; None for plain text
+    continues: bool = False  # from the weights that the model has
 
 
 def gather_supervision(
@@ -31,11 +32,13 @@ def gather_supervision(
     *,
     signs: Mapping[str, int],
     known_labels: Collection[str],
+    earlier: Schema | None = None,
 ) -> Supervision:
     """Read the schema off the facts and annotations, and refuse what cannot teach.
 
     mentions: Those of the training text, whatever their labels.
     known_labels: Labels that count as entities even if no event has such an argument.
+    earlier: The schema of the weights to continue from. Its types keep their roles.
     """
     events = [event for document in annotations for event in document or ()]
     if not (facts or events or any(prototypes.values())):
@@ -50,6 +53,9 @@ def gather_supervision(
             for name in fact.types
         ),
         signs,
+    )
+    types |= (
+        {event_type.name: event_type for event_type in earlier.types} if earlier else {}
     )
     known_types = genia_types(signs) | types
     spell = speller(known_types)
@@ -69,6 +75,7 @@ def gather_supervision(
         for _, value in event.arguments
         if isinstance(value, Mention)
     }
+    labels.update(earlier.entity_labels if earlier else ())
     if not any(m.label in labels or m.label.lower() in known_labels for m in mentions):
         raise InputError(
             "The training text holds no protein mention. Give mentions with it "
@@ -79,6 +86,7 @@ def gather_supervision(
         facts,
         _prototype_shares(prototypes),
         annotations,
+        continues=earlier is not None,
     )
 
 
@@ -87,7 +95,8 @@ def _prototype_shares(prototypes: Prototypes) -> dict[tuple[str, str], float]:
     weights: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
     for name, words in prototypes.items():
         for rank, word in enumerate(words, 1):
-            weights[stem(word)][name] += 1 / rank
+            for root in related_stems(stem(word)):
+                weights[root][name] += 1 / rank
     return {
         (word, name): weight / sum(by_type.values())
         for word, by_type in weights.items()
@@ -103,6 +112,6 @@ def _labels_in_database(mentions: Sequence[Mention], facts: Sequence[Fact]) -> s
         raise InputError(
             "The database matches no protein in the text. It has names like "
             f"{', '.join(sorted(names)[:3])}, and the text has {', '.join(in_text[:3])}. "
-            "Write the database with the names that the text uses, or add other text."
+            "Give tables of synonyms with --names, or add other text."
         )
     return labels

@@ -1,31 +1,32 @@
 """The `guspee` component."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from spacy.attrs import ORTH
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
 from thinc.api import Model, Optimizer
 
 from ..database.prototypes import read_prototypes
-from ..database.reading import read_database
+from ..database.reading import Survey, survey_database
 from ..errors import InputError
 from ..events.anchors import DocText
 from ..events.document import Document
-from ..events.mentions import has_given_mentions, read_mentions
+from ..events.mentions import has_given_mentions, read_mentions, with_labels
 from ..events.schema import GENIA_SIGNS, Schema, schema_from_json
 from ..events.scoring import TOTAL, score_events
 from ..events.storage import get_events, store_events
-from ..events.structures import Event, Mention
+from ..events.structures import Event
 from ..modality.marking import learn_modality, mark_modality
-from ..model.supervision import gather_supervision
 from ..model.triggers import count_triggers
 from ..syntax.trees import Trees, build_trees
 from .checks import require_mention_source, require_parse
 from .corpus import as_paths
+from .names import find_linker
+from .teaching import fingerprint, prepare_lesson
 from .weights import PipeWithBundledWeights
 
 Prediction = tuple[DocText, list[Event]]
@@ -74,10 +75,12 @@ class EventExtractor(PipeWithBundledWeights):
         return dict(self.cfg.get("triggers", {}))
 
     def predict(self, docs: Iterable[Doc]) -> list[Prediction]:
-        labels = self._labels_with(self.schema)
+        labels = self.entity_labels | {
+            label.lower() for label in self.schema.entity_labels
+        }
         sources = list(map(DocText, docs))
         mentions = [
-            _labelled(read_mentions(s, self.spans_key), labels) for s in sources
+            with_labels(read_mentions(s, self.spans_key), labels) for s in sources
         ]
         for source, found in zip(sources, mentions, strict=True):
             require_parse(source.doc)
@@ -87,7 +90,7 @@ class EventExtractor(PipeWithBundledWeights):
                 and not has_given_mentions(source.doc, self.spans_key)
             ):
                 require_mention_source(self.nlp, source.doc, labels)
-        trees = build_trees(sources, mentions)
+        trees = build_trees(zip(sources, mentions, strict=True))
         events: list[list[Event]] = [[] for _ in sources]
         for batch in map(trees.select, trees.batches()):
             found_events = self.model.predict((batch, self.threshold))
@@ -109,41 +112,43 @@ class EventExtractor(PipeWithBundledWeights):
         get_examples: Callable[[], Iterable[Example]],
         *,
         nlp: Language | None = None,
-        database: list[Path] | Path | None = None,
+        corpus: Callable[[Language], Iterable[Example]] | None = None,
+        database: Any = None,
         prototypes: Path | None = None,
         signs: dict[str, int] | None = None,
+        keep_weights: bool = False,
     ) -> None:
-        """Start from blank weights, and keep the whole corpus for the passes to come.
+        """Read the whole corpus for the passes to come, and start from blank weights.
 
         get_examples: Parsed Docs with mentions. References with events are annotated.
-        database: Files or folders of facts.
+        corpus: A reader to use instead: when spaCy streams, it passes 100 examples.
+        database: Files or folders of facts, or their `Survey`.
         prototypes: A JSON file from event type to example trigger words.
         signs: The sign (1, -1 or 0) of each regulation type; by default, GENIA's.
+        keep_weights: Continue from the component's weights, or else the bundled ones.
         """
-        facts = read_database(as_paths(database))
-        words = read_prototypes(Path(prototypes)) if prototypes else {}
-        examples = list(get_examples())
-        sources = [DocText(_parsed_side(example)) for example in examples]
-        mentions = [
-            read_mentions(source, self.spans_key)
-            or read_mentions(DocText(example.reference), self.spans_key)
-            for source, example in zip(sources, examples, strict=True)
-        ]
-        supervision = gather_supervision(
-            [mention for found in mentions for mention in found],
-            facts,
-            words,
-            [get_events(example.reference) for example in examples],
+        if keep_weights and not self.model.attrs.get("can_continue"):
+            raise InputError(
+                f"The model {self.model.name} always starts from blank weights. "
+                "Only the default model can continue."
+            )
+        trees, supervision, fingerprints = prepare_lesson(
+            partial(corpus, self.nlp) if corpus else get_examples,
+            database
+            if isinstance(database, Survey)
+            else survey_database(as_paths(database)),
+            read_prototypes(Path(prototypes)) if prototypes else {},
             signs=GENIA_SIGNS if signs is None else signs,
-            known_labels=self.entity_labels,
+            labels=self.entity_labels,
+            spans_key=self.spans_key,
+            linker=find_linker(self.nlp),
+            earlier=self.schema if keep_weights else None,
         )
-        labels = self._labels_with(supervision.schema)
-        trees = build_trees(sources, [_labelled(found, labels) for found in mentions])
-        self.model.attrs["modality"] = learn_modality(trees, supervision.annotations)
+        modality = learn_modality(trees, supervision.annotations)
+        if modality or not keep_weights:
+            self.model.attrs["modality"] = modality
         passes = self.model.attrs["train"](self.model, trees, supervision)
-        self._training = _Training(
-            self._noting_triggers(passes, trees), set(map(_fingerprint, examples))
-        )
+        self._training = _Training(self._noting_triggers(passes, trees), fingerprints)
         self.mark_weights()
 
     def _noting_triggers(
@@ -167,11 +172,11 @@ class EventExtractor(PipeWithBundledWeights):
         A fact's evidence spans the corpus, so a batch alone cannot be learned from.
         Once the model's passes are spent, this does nothing.
         """
-        if not self._training.corpus.issuperset(map(_fingerprint, examples)):
+        if not self._training.corpus.issuperset(map(fingerprint, examples)):
             raise InputError(
                 f"'{self.name}' trains on the corpus that `initialize` saw, and this "
                 "example was not in it. Initialize with the whole corpus: in a config, "
-                "use `factory`, not `source`, and do not set max_epochs = -1."
+                "use `factory`, not `source`, and give `initialize` the `corpus`."
             )
         losses = {} if losses is None else losses
         losses[self.name] = losses.get(self.name, 0.0) + next(
@@ -202,9 +207,6 @@ class EventExtractor(PipeWithBundledWeights):
         totals = {f"events_{key}": value for key, value in scores.pop(TOTAL).items()}
         return {**totals, "events_per_type": scores}
 
-    def _labels_with(self, schema: Schema) -> set[str]:
-        return self.entity_labels | {label.lower() for label in schema.entity_labels}
-
 
 class _Training:
     """The passes still to make. A pickled or copied component leaves them behind."""
@@ -217,22 +219,3 @@ class _Training:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _Training, ()
-
-
-def _labelled(mentions: list[Mention], labels: set[str]) -> list[Mention]:
-    return [mention for mention in mentions if mention.label.lower() in labels]
-
-
-def _parsed_side(example: Example) -> Doc:
-    """spaCy's stock reader leaves the predicted Doc bare."""
-    doc = (
-        example.predicted
-        if example.predicted.has_annotation("DEP")
-        else example.reference
-    )
-    require_parse(doc)
-    return doc
-
-
-def _fingerprint(example: Example) -> int:
-    return hash(example.reference.to_array(ORTH).tobytes())

@@ -10,6 +10,7 @@ from .. import bundle
 from ..blas import use_fast_blas
 from ..events.mentions import PROTEIN_LABELS
 from .checks import offered_labels
+from .names import attach_names
 from .skipping import skip_sentences_without_mentions
 
 
@@ -65,5 +66,7 @@ def load_for_extraction(recipe: Recipe) -> Language:
     pipe = keep_one_extractor(nlp, recipe.extractor)
     if recipe.threshold is not None:
         pipe.threshold = recipe.threshold
+    if recipe.names:
+        attach_names(nlp, recipe.names)
     skip_sentences_without_mentions(nlp)
     return nlp

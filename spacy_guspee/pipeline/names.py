@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from spacy.language import Language
 from spacy.tokens import Doc
@@ -11,7 +11,7 @@ from spacy.training import Example
 
 from ..errors import InputError
 from ..events.anchors import DocText
-from ..events.mentions import read_mentions, store_mentions
+from ..events.mentions import read_mentions, store_mentions, with_labels
 from ..events.structures import Identifier, Mention
 from ..names import Names, read_names
 from ..names.abbreviations import defined_meaning, find_definitions
@@ -53,10 +53,14 @@ class NameLinker:
     def __call__(self, doc: Doc) -> Doc:
         source = DocText(doc)
         mentions = read_mentions(source, self.spans_key)
-        texts = {m.text for m in mentions if m.label.lower() in self.entity_labels}
         # Stored mentions, even none, would tell the extractor that some were given.
-        if not texts:
-            return doc
+        if with_labels(mentions, self.entity_labels):
+            store_mentions(source, self.identify(source, mentions))
+        return doc
+
+    def identify(self, source: DocText, mentions: list[Mention]) -> list[Mention]:
+        doc = source.doc
+        texts = {mention.text for mention in with_labels(mentions, self.entity_labels)}
         meanings = {text: self.names.lookup(text) for text in texts}
         for short, long in find_definitions(source.text, texts).items():
             meanings[short] = defined_meaning(self.names, short, long)
@@ -67,16 +71,12 @@ class NameLinker:
             for span in doc.spans.get(self.spans_key, doc.ents)
             if span.kb_id_ not in ("", "NIL")
         }
-        store_mentions(
-            source,
-            [
-                self._identified(m, meanings[m.text], linked)
-                if m.label.lower() in self.entity_labels
-                else m
-                for m in mentions
-            ],
-        )
-        return doc
+        return [
+            self._identified(m, meanings[m.text], linked)
+            if m.label.lower() in self.entity_labels
+            else m
+            for m in mentions
+        ]
 
     def _identified(
         self, mention: Mention, meaning: Identifiers, linked: dict[tuple[int, int], str]
@@ -120,18 +120,26 @@ class NameLinker:
         return self
 
 
+def find_linker(nlp: Language) -> NameLinker | None:
+    return next(
+        (pipe for _, pipe in nlp.components if isinstance(pipe, NameLinker)), None
+    )
+
+
 def attach_names(nlp: Language, paths: Paths) -> NameLinker:
     """Add name tables to a pipeline, which gets `guspee_names` if it lacks one."""
-    factories = {name: nlp.get_pipe_meta(name).factory for name in nlp.component_names}
-    name = next((name for name in factories if factories[name] == FACTORY), None)
-    if name is None:
+    linker: Any = find_linker(nlp)
+    if linker is None:
         first = next(
-            (n for n in factories if factories[n] in EXTRACTOR_FACTORIES), None
+            (
+                n
+                for n in nlp.component_names
+                if nlp.get_pipe_meta(n).factory in EXTRACTOR_FACTORIES
+            ),
+            None,
         )
         settings = nlp.get_pipe_config(first) if first else {}
         shared = {key: settings[key] for key in ("labels", "spans_key") if first}
-        nlp.add_pipe(FACTORY, before=first, config=shared)
-    linker = nlp.get_pipe(name or FACTORY)
-    assert isinstance(linker, NameLinker)
+        linker = nlp.add_pipe(FACTORY, before=first, config=shared)
     linker.add_names(paths)
     return linker

@@ -2,15 +2,19 @@
 
 import sys
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from spacy.language import Language
-from spacy.training.initialize import init_nlp
 from spacy.training.loop import train
-from spacy.util import load_config
+from spacy.util import fix_random_seed, load_config, load_model_from_config
 
+from ..database.reading import Survey
 from ..errors import InputError
+from ..names import Names
+from .corpus import Corpus
+from .names import attach_names
 
 CONFIGS = Path(__file__).parent.parent / "configs"
 
@@ -19,26 +23,36 @@ def train_extractor(
     preset: str,
     text: Sequence[Path] = (),
     annotated: Sequence[Path] = (),
-    database: Sequence[Path] = (),
+    database: Sequence[Path] | Survey = (),
     prototypes: Path | None = None,
     seed: int = 0,
     overrides: Mapping[str, Any] | None = None,
+    *,
+    names: Names | None = None,
+    start: Any = None,
 ) -> Language:
-    """Return a pipeline of the one trained component. The text is parsed DocBins."""
+    """Return a pipeline that ends in the trained component. The text is parsed DocBins.
+
+    start: An extractor whose weights to continue from.
+    """
     config = load_config(
         CONFIGS / f"{preset}.cfg", overrides={"system.seed": seed, **(overrides or {})}
     )
-    (name,) = config["nlp"]["pipeline"]
-    for section, key, paths in (
-        (config["corpora"]["train"], "text", text),
-        (config["corpora"]["train"], "annotated", annotated),
-        (config["initialize"]["components"][name], "database", database),
-    ):
-        section[key] = list(map(_literal, paths))
-    config["initialize"]["components"][name]["prototypes"] = prototypes and _literal(
-        prototypes
+    for key, paths in (("text", text), ("annotated", annotated)):
+        config["corpora"]["train"][key] = list(map(_literal, paths))
+    nlp = load_model_from_config(config, auto_fill=True)
+    pipe: Any = nlp.pipeline[0][1]
+    if names:
+        attach_names(nlp, None).names = names
+    if start and pipe.model.attrs.get("can_continue"):
+        pipe.from_bytes(start.to_bytes(exclude=["vocab"]), exclude=["vocab"])
+    fix_random_seed(seed)
+    pipe.initialize(
+        partial(Corpus(text, annotated), nlp),
+        database=database,
+        prototypes=prototypes,
+        keep_weights=start is not None,
     )
-    nlp = init_nlp(config)
     train(nlp, stdout=sys.stderr)
     return nlp
 

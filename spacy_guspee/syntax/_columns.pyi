@@ -1,11 +1,13 @@
+from array import array
+
 from ..arrays import Ints
 from ..events.anchors import DocText
 
 class Columns:
     bounds: list[int]
-    heads: list[int]
-    starts: list[int]
-    mention_at: list[int]
+    heads: array[int]
+    starts: array[int]
+    mention_at: array[int]
     words: list[str]
     tags: list[str]
     labels: list[str]

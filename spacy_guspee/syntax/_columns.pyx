@@ -1,10 +1,13 @@
 """Build the nodes of parsed sentences, and gather them as columns."""
 
+from cpython cimport array
 from libc.stdint cimport int64_t
 
 from ._labels cimport unify_labels
 from ._nodes cimport Node, new_node, survivors
 from ._words cimport recut
+
+import array
 
 from ..errors import InputError
 
@@ -15,12 +18,13 @@ cdef enum:
 cdef class Columns:
     """The nodes of the sentences added so far; see `Trees`."""
 
-    cdef readonly list bounds, heads, starts, mention_at, words, tags, labels
+    cdef readonly array.array heads, starts, mention_at
+    cdef readonly list bounds, words, tags, labels
     cdef dict names  # tags and labels by their hashes
 
     def __init__(self):
         self.bounds, self.names = [0], {}
-        self.heads, self.starts, self.mention_at = [], [], []
+        self.heads, self.starts, self.mention_at = (array.array("i") for _ in range(3))
         self.words, self.tags, self.labels = [], [], []
 
     def add_sentence(self, source, parse, Py_ssize_t first, Py_ssize_t end, list mentions):
@@ -57,10 +61,13 @@ cdef class Columns:
         for node in nodes:
             node.row = row
             row += 1
+        array.resize_smart(self.heads, row)
+        array.resize_smart(self.starts, row)
+        array.resize_smart(self.mention_at, row)
         for node in nodes:
-            self.heads.append(-1 if node.head is None else node.head.row)
-            self.starts.append(node.start)
-            self.mention_at.append(node.mention)
+            self.heads.data.as_ints[node.row] = -1 if node.head is None else node.head.row
+            self.starts.data.as_ints[node.row] = node.start
+            self.mention_at.data.as_ints[node.row] = node.mention
             self.words.append(node.text)
             self.tags.append(node.tag)
             self.labels.append(node.label)

@@ -1,13 +1,15 @@
 """Turn parsed Docs into flat arrays: one tree for each sentence with a mention."""
 
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import groupby, pairwise
+from typing import NamedTuple
 
 import numpy as np
 from spacy.attrs import DEP, HEAD, SENT_START, TAG
+from spacy.tokens import Doc
 
 from .._hashed import WordTable
 from ..arrays import Flags, Ints, ranges
@@ -21,13 +23,19 @@ from .stems import stem
 ENTITY_WORD = "<entity>"
 BATCH_NODES = 16_000
 _stem_table = WordTable(lambda word: hash_string(stem(word)), 1)
+_is_content_tag = WordTable(lambda tag: tag[:1] in "NVJ" or tag == "RB", 1)
+
+
+class Source(NamedTuple):
+    text: str
+    doc: Doc | None
 
 
 @dataclass
 class Trees:
     """The nodes of many sentences. A sentence's nodes are adjacent, in text order."""
 
-    sources: Sequence[DocText]
+    sources: Sequence[Source]
     mentions: list[Mention]
     bounds: Ints  # each sentence's first node, then the number of nodes
     documents: Ints  # by sentence
@@ -80,6 +88,10 @@ class Trees:
         for key in hashes(labels):
             found |= self.label_hashes == key
         return found
+
+    @cached_property
+    def is_content_word(self) -> Flags:
+        return (_is_content_tag(self.tags).ravel() > 0) & (self.mention_at < 0)
 
     @cached_property
     def depths(self) -> Ints:
@@ -165,13 +177,15 @@ def _sentence_after(offsets: list[int], extent: tuple[int, int, int]) -> int:
 
 
 def build_trees(
-    sources: Sequence[DocText], mentions: Sequence[Sequence[Mention]]
+    documents: Iterable[tuple[DocText, Sequence[Mention]]], *, keep_docs: bool = True
 ) -> Trees:
-    """Build the trees of Docs, given each one's mentions in text order."""
+    """Build the trees of Docs, each given with its mentions."""
     columns = Columns()
+    sources: list[Source] = []
     all_mentions: list[Mention] = []
-    documents = []
-    for number, (source, found) in enumerate(zip(sources, mentions, strict=True)):
+    numbers = []
+    for number, (source, found) in enumerate(documents):
+        sources.append(Source(source.text, source.doc if keep_docs else None))
         if not found:
             continue
         parse = source.doc.to_array([HEAD, TAG, DEP, SENT_START]).view(np.int64)
@@ -186,16 +200,16 @@ def build_trees(
             columns.add_sentence(
                 source, parse, bounds[after - 1], bounds[after], list(group)
             )
-            documents.append(number)
+            numbers.append(number)
         all_mentions += found
     return Trees(
         sources,
         all_mentions,
         bounds=np.array(columns.bounds, np.int32),
-        documents=np.array(documents, np.int32),
-        heads=np.array(columns.heads, np.int32),
-        starts=np.array(columns.starts, np.int32),
-        mention_at=np.array(columns.mention_at, np.int32),
+        documents=np.array(numbers, np.int32),
+        heads=np.asarray(columns.heads, np.int32),
+        starts=np.asarray(columns.starts, np.int32),
+        mention_at=np.asarray(columns.mention_at, np.int32),
         words=columns.words,
         tags=columns.tags,
         labels=columns.labels,

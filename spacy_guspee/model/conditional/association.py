@@ -4,15 +4,14 @@ A stem triggers a type if the names that it governs have that type in the databa
 more often than other names do that are mentioned as often.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from ...arrays import Flags, Floats, Ints, look_up
-from ...database.facts import Fact, with_inner_facts
+from ...database.facts import Fact, is_specific, theme_names, with_inner_facts
 from ...events.schema import Schema
-from ...events.structures import name_key
 from ...syntax.paths import find_paths, nearby_pairs
 from ...syntax.trees import Trees
 from .linking import path_scores
@@ -70,17 +69,11 @@ def _types_by_name(names: list[str], facts: Sequence[Fact], schema: Schema) -> F
         event_type.name: event_type.roles[0].name for event_type in schema.types
     }
 
-    def themes(fact: Fact) -> Iterator[str]:
-        for role, value in fact.arguments:
-            if role in map(theme_roles.get, fact.types):
-                yield from (
-                    [name_key(value)] if isinstance(value, str) else themes(value)
-                )
-
     known = {
-        (n, t)
+        (name, type_)
         for fact in with_inner_facts(facts)
-        for n in themes(fact)
-        for t in fact.types
+        if is_specific(fact)
+        for name in theme_names(fact, theme_roles)
+        for type_ in fact.types
     }
     return np.array([[(name, t) in known for t in theme_roles] for name in names])

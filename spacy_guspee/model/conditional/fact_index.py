@@ -7,13 +7,11 @@ import numpy as np
 from scipy.sparse import csr_matrix
 
 from ...arrays import Ints, look_up
-from ...database.facts import Fact, names_in, outermost, readings, with_inner_facts
+from ...database.facts import Fact, only_pairs, readings, with_inner_facts
 from ...syntax.trees import Trees
 from .candidates import Candidates
 from .derivations import Namer
 from .families import Families
-
-MIN_LONE_SHARE = 0.1
 
 
 class FactIndex:
@@ -50,10 +48,7 @@ class FactIndex:
             (np.ones(len(columns)), columns, offsets), shape
         ).T.tocsr()  # [form, claim]
         # Most real databases hold only facts that join two names.
-        self.records_lone_names = (
-            np.mean([len(names_in([fact])) == 1 for fact in outermost(facts)])
-            >= MIN_LONE_SHARE
-        )
+        self.records_lone_names = not only_pairs(facts)
         # By form: whether it is a core that the database has only with more arguments.
         self.needs_more = np.zeros(len(self.forms), bool)
         self.needs_more[list(cores - alone)] = self.records_lone_names

@@ -3,14 +3,17 @@
 import numpy as np
 
 from ...arrays import Flags, Floats, Ints, look_up
+from ...database.facts import names_in, only_pairs
 from ...hashed import hashes
 from ...syntax.trees import Trees
 from ..supervision import Supervision
 from .annotations import NodeFinder, located_events
 from .association import associate
-from .families import Families, families_for
+from .coverage import curated_documents
+from .families import families_for
 from .lexicon import Lexicon
-from .neighbours import stem_vectors, unit_rows
+from .neighbours import similarities, stem_vectors
+from .pair_induction import PairCounts, induce_from_pairs
 from .seeds import LIKELY, PLAUSIBLE, POSSIBLE
 
 # Log likelihood ratios at which a stem becomes each of these for a type.
@@ -22,32 +25,49 @@ NEIGHBOUR, UNRELATED = 0.55, 0.4  # cosines with a type's prototypes and anchors
 SIMILARITY_WEIGHT = 4.0
 
 
-def build_lexicon(trees: Trees, curated: Trees, supervision: Supervision) -> Lexicon:
-    """curated: The sentences that the database speaks of."""
-    names = supervision.schema.names
+def build_lexicon(
+    trees: Trees, supervision: Supervision, earlier: Lexicon | None = None
+) -> tuple[Lexicon, Flags]:
+    """Also flag the documents whose events the database can be expected to hold."""
+    names, facts = supervision.schema.names, supervision.facts
     prototype_stems = hashes(stem for stem, _ in supervision.prototypes)
-    stems = np.union1d(trees.stem_hashes, prototype_stems)
-    given = np.full((len(stems), len(names)), -np.inf)
+    stems = np.union1d(
+        trees.stem_hashes,
+        np.append(prototype_stems, earlier.stems if earlier else prototype_stems),
+    )
+    scores = np.full((len(stems), len(names)), -np.inf)
+    if earlier:
+        scores[look_up(stems, earlier.stems)] = earlier.scores
     columns = [names.index(name) for _, name in supervision.prototypes]
     shares = np.fromiter(supervision.prototypes.values(), float)
-    given[look_up(stems, prototype_stems), columns] = LIKELY + 2 * np.log(shares)
-    scores = given.copy()
-    if supervision.facts and len(curated):
+    scores[look_up(stems, prototype_stems), columns] = LIKELY + 2 * np.log(shares)
+    is_curated = np.zeros(len(trees.sources), bool)
+    if facts:
         vectors = stem_vectors(trees, stems)
-        scores = np.maximum(scores, induce(curated, stems, vectors, given, supervision))
+        families = families_for(supervision.schema)
+        counts = (
+            PairCounts(trees, stems, facts, families) if only_pairs(facts) else None
+        )
+        if counts and counts.is_sparse:
+            scores = induce_from_pairs(counts, vectors, scores)
+        else:
+            is_curated = curated_documents(trees, names_in(facts))
+            curated = trees.select(np.flatnonzero(is_curated[trees.documents]))
+            scores = np.maximum(
+                scores, induce(curated, stems, vectors, scores, supervision)
+            )
     for _, node, event in located_events(NodeFinder(trees), supervision.annotations):
         if event.type in names:
             entry = stems.searchsorted(trees.stem_hashes[node]), names.index(event.type)
             scores[entry] = max(scores[entry], PLAUSIBLE)
-    return Lexicon(stems, scores).without_empty_rows()
+    return Lexicon(stems, scores).without_empty_rows(), is_curated
 
 
 def induce(
     trees: Trees, stems: Ints, vectors: Floats, given: Floats, supervision: Supervision
 ) -> Floats:
     """Return [stem, type] scores for the triggers that the database points to."""
-    is_content = np.array([tag[:1] in "NVJ" or tag == "RB" for tag in trees.tags])
-    words = np.flatnonzero(is_content & (trees.mention_at < 0))
+    words = np.flatnonzero(trees.is_content_word)
     found = associate(trees, words, stems, supervision.facts, supervision.schema)
     strength, support = found.strength.mean(axis=0), found.support.max(axis=0)
     is_new = np.isinf(given).all(axis=1, keepdims=True)
@@ -55,9 +75,9 @@ def induce(
 
     anchors = is_new & is_regular & _is_best(strength, axis=1) & (strength > ANCHOR)
     anchors |= np.isfinite(given) & _is_best(given, axis=1)
-    to_type, to_family = _similarities(
-        vectors, anchors, families_for(supervision.schema)
-    )
+    families = families_for(supervision.schema)
+    to_type, to_family = similarities(vectors, anchors, families)
+    to_family = to_family[:, families.family_of]
     bonus = SIMILARITY_WEIGHT * ((to_type + to_family) / 2 - UNRELATED) * vectors.any()
     strength, at_best_reach = strength + bonus, found.strength.max(axis=0) + bonus
     is_neighbour = (to_family >= NEIGHBOUR) & (support > 0)
@@ -77,14 +97,3 @@ def induce(
 
 def _is_best(values: Floats, axis: int) -> Flags:
     return values == values.max(axis=axis, keepdims=True)
-
-
-def _similarities(
-    vectors: Floats, anchors: Flags, families: Families
-) -> tuple[Floats, Floats]:
-    """Return [stem, type] cosines with the type's anchors, and the best in its family."""
-    to_type = vectors @ unit_rows(anchors.T @ vectors).T
-    to_family = np.stack(
-        [to_type[:, types].max(axis=1) for types in families.types], axis=1
-    )
-    return to_type, to_family[:, families.family_of]

@@ -16,7 +16,7 @@ OBJECT_BELOW = {
     **dict.fromkeys(["nmod:for", "nmod:in", "nmod:with", "nsubj", "dep"], -1.0),
     "hyphen": -2.0,
 }
-OBJECT_ABOVE = {"amod": 1.0, "acl": 1.0, "relcl": 0.0, "compound": -1.0}
+OBJECT_ABOVE = {"amod": 1.0, "acl": 1.0, "relcl": 0.0, "compound": -3.0}
 SUBJECT_BELOW = {
     **dict.fromkeys(["nsubj", "nmod:by", "hyphen"], 1.5),
     **dict.fromkeys(["nmod:through", "nmod:via", "advcl:by"], 0.0),
@@ -40,7 +40,7 @@ OTHER_FURTHER = -3.0
 HAS_OBJECT = (
     -3.0
 )  # for a second reading of the object, when the trigger has a plain one
-SHARED = -1.0  # for an argument of the trigger's conjunct
+SHARED = -2.5  # for an argument of the trigger's conjunct
 
 
 def path_scores(trees: Trees, paths: Paths) -> tuple[Floats, Floats]:

@@ -18,7 +18,11 @@ from .training import train
 def build_conditional_model(
     passes: int,
 ) -> Model[tuple[Trees, float], list[list[Event]]]:
-    attrs = {"passes": passes, "train": partial(train, passes=passes)}
+    attrs = {
+        "passes": passes,
+        "can_continue": True,
+        "train": partial(train, passes=passes),
+    }
     return Model("guspee_conditional", forward, layers=[HashedLinear()], attrs=attrs)
 
 

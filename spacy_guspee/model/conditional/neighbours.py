@@ -4,9 +4,10 @@ import numpy as np
 from scipy.sparse import csr_matrix
 from scipy.sparse.linalg import svds
 
-from ...arrays import Floats, Ints, look_up
+from ...arrays import Flags, Floats, Ints, look_up
 from ...hashed import conjoin
 from ...syntax.trees import Trees
+from .families import Families
 
 WIDTH = 48
 MIN_COUNT = 3
@@ -51,3 +52,13 @@ def stem_vectors(trees: Trees, stems: Ints) -> Floats:
 
 def unit_rows(vectors: Floats) -> Floats:
     return vectors / (np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-9)
+
+
+def similarities(
+    vectors: Floats, anchors: Flags, families: Families
+) -> tuple[Floats, Floats]:
+    """Return each stem's cosine with each type's anchors, and each family's best."""
+    to_type = vectors @ unit_rows(anchors.T @ vectors).T
+    return to_type, np.stack(
+        [to_type[:, types].max(axis=1) for types in families.types], axis=1
+    )

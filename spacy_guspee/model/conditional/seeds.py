@@ -25,7 +25,7 @@ NOT_DEVERBAL = -4.0
 SECOND_FILLER = -2.0
 PATH_WEIGHT = 0.7
 EVENT_ARGUMENT = 0.5
-PAST_A_TRIGGER = -1.0
+PAST_A_TRIGGER = -3.0
 
 _is_verb = WordTable(lambda tag: tag.startswith("V"), 1)
 _ends_like_an_act = WordTable(lambda word: bool(DEVERBAL.search(word.lower())), 1)
