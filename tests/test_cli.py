@@ -7,8 +7,10 @@ import pytest
 import spacy
 
 from spacy_guspee.cli.main import main
+from spacy_guspee.formats.documents import read_annotated
 
 from .helpers import INVENTED, NESTED, SENTENCE, described, with_names
+from .texts import ANN, ANNOTATED, PUBMED, TEXT
 
 DEVEL = INVENTED / "devel"
 
@@ -96,6 +98,46 @@ def test_two_processes_give_the_same_output(guspee):
     assert guspee("extract", DEVEL, "--n-process", 2) == guspee("extract", DEVEL)
 
 
+@pytest.mark.parametrize("name", ["a.pubtator", "bioc.xml", "pubmed.xml", "11.ann"])
+def test_standoff_from_any_format_stands_alone(guspee, tmp_path, name):
+    (tmp_path / "in").mkdir()
+    files = {name: {**ANNOTATED, "pubmed.xml": PUBMED, "11.ann": ANN}[name]}
+    for file, content in (files | {"11.txt": TEXT} if "ann" in name else files).items():
+        (tmp_path / "in" / file).write_bytes(content.encode())
+    guspee("extract", "in", "--format", "standoff", "-o", "out")
+    document = next(read_annotated([tmp_path / "out"]))
+    assert (document.id, document.text) == ("11", TEXT)
+    assert "STAT1" in [v.text for e in document.events for _, v in e.arguments]
+
+
+def test_bad_documents_are_logged_and_the_rest_go_on(guspee, tmp_path):
+    good = '{"id": "1", "text": "IL-2 binds STAT1."}\n'
+    (tmp_path / "docs.jsonl").write_text(f"{good}not JSON\n{good}")
+    assert guspee("extract", "docs.jsonl", "-o", "out.jsonl", fails=True) == 3
+    assert len((tmp_path / "out.jsonl").read_text().splitlines()) == 2
+    log = tmp_path / "out.jsonl.problems.log"
+    assert log.read_text().startswith("Skipped: docs.jsonl:2: not valid JSON")
+    options = ["--format", "standoff", "-o", "out"]
+    assert guspee("extract", "docs.jsonl", *options, fails=True) == 3
+    assert "1: the id is repeated" in (tmp_path / "out" / "problems.log").read_text()
+    (tmp_path / "docs.jsonl").write_text(good)
+    guspee("extract", "docs.jsonl", "-o", "out.jsonl", "--overwrite")
+    assert not log.exists()
+
+
+def test_results_come_before_the_input_ends_and_a_closed_pipe_is_quiet():
+    command = [sys.executable, "-m", "spacy_guspee", "extract", "-"]
+    line = b'{"id": "1", "text": "IL-2 binds STAT1."}\n'
+    pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+    with subprocess.Popen(command, bufsize=0, **pipes) as job:
+        job.stdin.write(line)
+        assert json.loads(job.stdout.readline())["id"] == "1"
+        job.stdout.close()
+        job.stdin.write(line)
+        job.stdin.close()
+        assert (job.stderr.read(), job.wait()) == (b"", 141)
+
+
 def test_existing_output_is_kept_unless_asked(guspee, tmp_path):
     shutil.copytree(DEVEL, "gold")
     (tmp_path / "gold" / "devel-1.a2").write_text("precious")
@@ -113,7 +155,7 @@ def test_existing_output_is_kept_unless_asked(guspee, tmp_path):
         ("extract latin.txt -o out.jsonl", "latin.txt is not UTF-8"),
         (
             "extract docs.jsonl --format standoff -o out",
-            "'../up' is repeated or is not a file name",
+            "'../up' is not a file name",
         ),
         ("extract facts.jsonl", 'facts.jsonl:1: a document needs a "text"'),
         ("extract docs.jsonl --format standoff", "-o"),

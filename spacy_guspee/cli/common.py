@@ -1,15 +1,21 @@
 """Options and steps that several commands share."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+import sys
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, TypeVar
 
 from tqdm import tqdm
-from typer import Option
+from typer import Exit, Option
 
-from ..errors import InputError
+from ..formats.output import refuse_existing as refuse_existing
+from ..formats.output import replacing as replacing
+from ..jobs.report import Report
 from ..pipeline.loading import Extractor
+
+# Exit statuses. 1 is bad input that ended the command, and 2 a bad option.
+SOME_SKIPPED = 3
+PIPE_CLOSED = 141  # as a shell shows for SIGPIPE
 
 T = TypeVar("T")
 ModelOption = Annotated[
@@ -20,6 +26,10 @@ OverwriteOption = Annotated[
     bool, Option("--overwrite", help="Replace existing output.")
 ]
 ProcessesOption = Annotated[int, Option(min=1, help="The number of processes.")]
+SchedulerOption = Annotated[
+    str | None,
+    Option(metavar="ADDRESS", help="A Dask scheduler, whose workers do the work."),
+]
 NamesOption = Annotated[
     list[Path] | None,
     Option(help="The HGNC table, FamPlex's folder, or a table of your own synonyms."),
@@ -38,27 +48,9 @@ def progress(items: Iterable[T], description: str) -> Iterable[T]:
     return tqdm(items, desc=description, unit=" docs")
 
 
-def refuse_existing(path: Path, overwrite: bool) -> None:
-    if overwrite or not path.exists():
-        return
-    if any(path.iterdir()) if path.is_dir() else path.stat().st_size:
-        raise InputError(
-            f"{path} already exists. Choose another path, or add --overwrite."
-        )
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Yield a path to write. It takes the place of `path` only if all goes well."""
-    if path.is_dir():
-        raise InputError(f"{path} is a folder. Name a file to write.")
-    if path.exists() and not path.is_file():  # a pipe or a device
-        yield path
-        return
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.partial")
-    try:
-        yield partial
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
+def finish(report: Report) -> None:
+    """Sum up a job that had problems. If it skipped a document, exit with that status."""
+    if report.skipped or report.warned:
+        print(report, file=sys.stderr)
+    if report.skipped:
+        raise Exit(SOME_SKIPPED)

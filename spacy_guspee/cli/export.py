@@ -8,11 +8,14 @@ from typer import Argument, Option
 from ..database.facts import fact_of
 from ..database.jsonl import write_database
 from ..formats.documents import read_annotated
-from .common import OverwriteOption, refuse_existing, replacing
+from ..formats.output import refuse_existing, replacing
+from .common import OverwriteOption
 
 
 def export_database(
-    inputs: Annotated[list[Path], Argument(help="Folders of .txt, .a1 and .a2 files.")],
+    inputs: Annotated[
+        list[Path], Argument(help="Folders of .txt with .a1 and .a2, or with .ann.")
+    ],
     output: Annotated[Path, Option("--output", "-o", help="The .jsonl file to write.")],
     overwrite: OverwriteOption = False,
 ) -> None:

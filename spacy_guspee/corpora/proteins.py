@@ -2,17 +2,19 @@
 
 import random
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import spacy
 import typer
 from spacy.tokens import DocBin
 
+from ..errors import InputError
 from ..events.document import Document
 from ..events.mentions import PROTEIN
-from ..events.structures import Mention
 from ..formats.documents import read_documents
-from ..formats.files import read_text
+from ..formats.files import open_bytes
+from ..formats.pubtator import read_pubtator
 from ..pipeline.docs import make_doc
 from .sources import corpus_folder, genia_events, held_out_pmids
 
@@ -22,16 +24,17 @@ DEV_SHARE = 0.05
 
 def read_aioner(name: str) -> Iterator[Document]:
     path = corpus_folder("AIONER") / "data" / "pubtator" / f"{name}.PubTator"
-    for block in read_text(path).replace("\r", "").strip().split("\n\n"):
-        title, abstract, *rows = block.strip().split("\n")
-        pmid, _, text = title.split("|", 2)
-        text += " " + abstract.split("|", 2)[2]
-        mentions = [
-            Mention(cells[3], int(cells[1]), int(cells[2]), PROTEIN)
-            for cells in (row.split("\t") for row in rows)
-            if len(cells) > 4 and cells[4] == "Gene"
-        ]
-        yield Document(pmid, text, mentions)
+    with open_bytes(path) as file:
+        # A few of these corpora's offsets miss their names.
+        for _, document in read_pubtator(path, file, check_names=False):
+            if isinstance(document, InputError):
+                raise document
+            mentions = [
+                replace(mention, label=PROTEIN, id=None)
+                for mention in document.mentions or ()
+                if mention.label == "Gene"
+            ]
+            yield Document(document.id, document.text.replace("\n", " "), mentions)
 
 
 def main(output: Path) -> None:

@@ -1,47 +1,107 @@
 """Read documents from whatever a command is given: files, folders, standard input."""
 
-from collections.abc import Iterable, Iterator
+import re
+from codecs import BOM_UTF8
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
+from typing import IO
 
 from ..errors import InputError
 from ..events.document import Document
-from .files import STDIN, find_files, has_suffix, read_text
-from .jsonl import read_jsonl
-from .standoff import read_standoff
+from .docbin import read_docbin
+from .files import STDIN, file_beside, find_files, has_suffix, open_bytes, stem_of
+from .json_text import read_json
+from .pubtator import read_pubtator
+from .records import Record, attempt, read_plain_text
+from .standoff import entities_beside, read_standoff
+from .xml_text import read_xml
 
+Reader = Callable[[Path, IO[bytes]], Iterator[Record]]
+
+BY_SUFFIX: dict[str, Reader] = {
+    **dict.fromkeys([".jsonl", ".ndjson", ".json", ".biocjson"], read_json),
+    **dict.fromkeys([".xml", ".biocxml"], read_xml),
+    ".pubtator": read_pubtator,
+    ".spacy": read_docbin,
+}
+# For a .txt, standard input and any other name: how the content starts.
+BY_START: dict[bytes, Reader] = {
+    rb"[^\s|]+\|[tT]\|": read_pubtator,
+    rb'(\[\s*)?\{\s*"': read_json,
+    rb"<(\?xml|!DOCTYPE|Pubmed|collection)": read_xml,
+}
 # Read as text, these would give events at offsets in markup, or none at all.
-NOT_TEXT = (".a1", ".a2", ".ann", ".json", ".xml", ".html", ".pdf", ".docx", ".spacy")
+NOT_TEXT = (
+    ".a1", ".a2", ".ann", ".html", ".htm", ".pdf", ".doc", ".docx", ".rtf",
+    ".csv", ".tsv", ".xlsx", ".zip", ".tar", ".tgz",
+)  # fmt: skip
 
 
 def read_documents(paths: Iterable[Path]) -> Iterator[Document]:
-    """Read text, with its mentions where they are given. No `.a2` is opened."""
+    """Stream text, with its mentions where they are given, but never with events."""
+    return _documents(document_files(paths), annotated=False)
+
+
+def read_annotated(paths: Iterable[Path]) -> Iterator[Document]:
+    """Read `.txt` files with the `.a1` and `.a2`, or the `.ann`, beside each."""
+    return _documents(document_files(paths, annotated=True), annotated=True)
+
+
+def _documents(files: list[Path], annotated: bool) -> Iterator[Document]:
+    for file in files:
+        for _, content in read_records(file, annotated):
+            if isinstance(content, InputError):
+                raise content
+            yield content
+
+
+def document_files(paths: Iterable[Path], annotated: bool = False) -> list[Path]:
+    """Return the files to read, in order. Refuse a missing one before any is read."""
+    suffixes = [".txt"] if annotated else [".txt", *BY_SUFFIX]
     files = [
         file
         for path in paths
-        for file in ([path] if path == STDIN else find_files(path, [".txt", ".jsonl"]))
+        for file in ([path] if path == STDIN else find_files(path, suffixes))
     ]
     for file in files:
         if has_suffix(file, *NOT_TEXT):
             raise InputError(
-                f"{file} is not plain text or JSON Lines. Give a .txt or .jsonl file."
+                f"{file} is not a kind of text that can be read. Give plain text (for "
+                "standoff, the .txt), JSON Lines, PubMed XML, PubTator, BioC or a DocBin."
             )
-    return (document for file in files for document in _read_file(file))
+    return files
 
 
-def _read_file(file: Path) -> Iterable[Document]:
-    if file == STDIN:
-        return [Document("stdin", read_text(file))]
-    return read_jsonl(file) if has_suffix(file, ".jsonl") else [read_standoff(file)]
+def read_records(path: Path, annotated: bool = False) -> Iterator[Record]:
+    """Yield a record for each document of a file, and for each part that is bad."""
+    reader = next((BY_SUFFIX[s] for s in BY_SUFFIX if has_suffix(path, s)), None)
+    try:
+        if annotated or (reader is None and path != STDIN and entities_beside(path)):
+            events = _events_beside(path) if annotated else None
+            yield attempt(str(path), lambda _: read_standoff(path, events))
+            return
+        with open_bytes(path) as file:
+            yield from (reader or _reader_for(file.peek(1024)))(path, file)
+    except InputError as error:
+        yield Record(str(path), error)
 
 
-def read_annotated(paths: Iterable[Path]) -> Iterator[Document]:
-    """Read `.txt` files with the `.a1` and `.a2` beside each."""
-    for path in paths:
-        for file in find_files(path, [".txt"]):
-            for needed in (file.with_suffix(".a1"), file.with_suffix(".a2")):
-                if not needed.is_file():
-                    raise InputError(
-                        f"{needed} is missing. Each annotated .txt needs an .a1 and "
-                        "an .a2 beside it, even if they are empty."
-                    )
-            yield read_standoff(file, file.with_suffix(".a2"))
+def _reader_for(head: bytes) -> Reader:
+    head = head.removeprefix(BOM_UTF8).lstrip()
+    return next((BY_START[s] for s in BY_START if re.match(s, head)), _read_plain)
+
+
+def _read_plain(path: Path, file: IO[bytes]) -> Iterator[Record]:
+    id_ = "stdin" if path == STDIN else stem_of(path)
+    yield attempt(str(path), lambda _: Document(id_, read_plain_text(path, file)))
+
+
+def _events_beside(path: Path) -> Path:
+    a1, a2, ann = (file_beside(path, suffix) for suffix in (".a1", ".a2", ".ann"))
+    if found := (a2 if a1 else ann):
+        return found
+    missing = path.with_name(stem_of(path) + (".a2" if a1 else ".a1"))
+    raise InputError(
+        f"{missing} is missing. Each annotated .txt needs an .a1 and an .a2, or an "
+        ".ann, beside it, even if they are empty."
+    )

@@ -2,9 +2,12 @@
 
 import gzip
 import json
+import os
 import sys
-from collections.abc import Iterator, Sequence
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from io import BufferedReader, TextIOWrapper
 from pathlib import Path
 from typing import IO, Any
 
@@ -14,17 +17,31 @@ STDIN = Path("-")
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[IO[str]]:
-    """Open UTF-8 text with its line ends untouched, so that offsets hold."""
-    opener: Any = gzip.open if path.suffix == ".gz" else open
-    source = sys.stdin.fileno() if path == STDIN else path
+def open_bytes(path: Path) -> Iterator[BufferedReader]:
+    """Open a file, gzipped or not, or standard input."""
     try:
-        with opener(source, "rt", encoding="utf-8-sig", newline="") as file:
-            yield file
+        if path == STDIN:
+            with open(sys.stdin.fileno(), "rb", closefd=False) as file:
+                yield file
+        else:
+            opener: Any = gzip.open if path.suffix.lower() == ".gz" else open
+            with opener(path, "rb") as file:
+                yield file
     except UnicodeDecodeError as error:
         raise InputError(f"{path} is not UTF-8 ({error}). Save it as UTF-8.") from None
-    except (OSError, EOFError) as error:
+    except (OSError, EOFError, zlib.error) as error:
         raise InputError(f"Cannot read {path}: {error}") from None
+
+
+def as_text(file: IO[bytes], errors: str = "strict") -> IO[str]:
+    """Decode UTF-8 with its line ends untouched, so that offsets hold."""
+    return TextIOWrapper(file, "utf-8-sig", errors, newline="")
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[IO[str]]:
+    with open_bytes(path) as file, as_text(file) as text:
+        yield text
 
 
 def read_text(path: Path) -> str:
@@ -35,9 +52,14 @@ def read_text(path: Path) -> str:
 def numbered_lines(path: Path) -> Iterator[tuple[str, str]]:
     """Yield `file:line` and the line, for each line that is not blank."""
     with _opened(path) as file:
-        for number, line in enumerate(file, 1):
-            if line.strip():
-                yield f"{path}:{number}", line.rstrip("\r\n")
+        yield from number_lines(path, file)
+
+
+def number_lines(path: Path, lines: Iterable[str]) -> Iterator[tuple[str, str]]:
+    for number, line in enumerate(lines, 1):
+        # Files joined with `cat` have a byte order mark where each one starts.
+        if (line := line.lstrip("\ufeff")).strip():
+            yield f"{path}:{number}", line.rstrip("\r\n")
 
 
 def parse_json(where: str, text: str, example: str) -> Any:
@@ -56,6 +78,21 @@ def json_lines(path: Path, example: str) -> Iterator[tuple[str, Any]]:
 
 def has_suffix(path: Path, *suffixes: str) -> bool:
     return path.name.lower().removesuffix(".gz").endswith(suffixes)
+
+
+def stem_of(path: Path) -> str:
+    """Return "a.v2" for "a.v2.txt" and for "a.v2.txt.gz"."""
+    return Path(path.stem).stem if path.suffix.lower() == ".gz" else path.stem
+
+
+def file_beside(path: Path, suffix: str) -> Path | None:
+    """Find the file of the same stem with another suffix, gzipped or not."""
+    start = os.path.join(path.parent, stem_of(path))
+    for ending in (suffix, f"{suffix}.gz"):
+        for name in (start + ending, start + ending.upper()):
+            if os.path.isfile(name):
+                return Path(name)
+    return None
 
 
 def find_files(path: Path, suffixes: Sequence[str]) -> list[Path]:

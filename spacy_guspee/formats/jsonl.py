@@ -1,24 +1,10 @@
-"""JSON Lines: one document a line, text in and events out."""
+"""Write events as JSON Lines, one document a line."""
 
 import json
-from collections.abc import Iterator, Sequence
-from pathlib import Path
+from collections.abc import Sequence
 from typing import Any
 
-from ..errors import InputError
-from ..events.document import Document
 from ..events.structures import Event, Mention
-from .files import json_lines
-
-EXAMPLE = '{"id": "1", "text": "IL-10 inhibits RFLAT."}'
-
-
-def read_jsonl(path: Path) -> Iterator[Document]:
-    for where, value in json_lines(path, EXAMPLE):
-        if not isinstance(value, dict) or not isinstance(value.get("text"), str):
-            raise InputError(f'{where}: a document needs a "text". Expected: {EXAMPLE}')
-        id_ = value.get("id", value.get("pmid", Path(where).name))
-        yield Document(str(id_), value["text"])
 
 
 def format_jsonl(id_: str, events: Sequence[Event]) -> str:

@@ -1,41 +1,125 @@
-"""BioNLP standoff: `.txt` text, `.a1` given entities, `.a2` triggers and events."""
+"""Standoff: a `.txt` with BioNLP's `.a1` and `.a2` beside it, or with brat's `.ann`."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
 from itertools import count
 from pathlib import Path
 
 from ..errors import InputError
 from ..events.document import Document
-from ..events.structures import MAX_DEPTH, Event, Mention
-from .files import numbered_lines, read_text
+from ..events.structures import MAX_DEPTH, Event, Identifier, Mention
+from .files import file_beside, numbered_lines, open_bytes, stem_of
+from .records import mention_at, read_plain_text
 
-TEXT_BOUND = re.compile(r"(T\S+)\s+(\S+) +(\d+) +(?:\d+;\d+ +)*(\d+)(?:\s(.*))?")
+Lines = list[tuple[str, str]]
+
+TEXT_BOUND = re.compile(
+    r"(T\S+)\s+(\S+)\s+(\d{1,9} +\d{1,9}(?:; *\d{1,9} +\d{1,9})*)(?:\s(.*))?"
+)
 EVENT = re.compile(r"(E\S+)\s+([^\s:]+):(\S+)((?:\s+[^\s:]+:\S+)*)\s*")
-MODIFICATION = re.compile(r"[MA]\S+\s+(Negation|Speculation)\s+(\S+)\s*", re.I)
+MODIFICATION = re.compile(
+    r"[MA]\S+\s+(negat|speculat)(?:ion|ed)\s+(\S+)(?:\s+(?:true|yes))?\s*", re.I
+)
+NORMALIZATION = re.compile(r"N\S+\s+\S+\s+(T\S+)\s+(\S+)\s*(.*)")
 # Relations, other attributes, normalizations and notes.
 IGNORED = re.compile(r"[MRAN#]\S*\s")
+# BioNLP's label for a site or a location, and the roles that those fill.
+SITE, SITE_ROLES = "Entity", ("Site", "CSite", "AtLoc", "ToLoc")
+MAX_NAME_BYTES = 200
+
+
+class DocumentWithA1(Document):
+    """Its mentions have an `.a1` already, which an `.a2` can refer to."""
+
+
+def entities_beside(text_path: Path) -> Path | None:
+    return file_beside(text_path, ".a1") or file_beside(text_path, ".ann")
 
 
 def read_standoff(text_path: Path, events_path: Path | None = None) -> Document:
-    """Read a text file, its `.a1` if it has one, and the given `.a2` if any.
+    """Read a text file, its entities if it has any, and the given `.a2` or `.ann`.
 
     An `.a1` beside the `.a2` comes before one beside the text.
     """
-    document = Document(text_path.stem, read_text(text_path))
-    entities_path = (events_path or text_path).with_suffix(".a1")
-    if not entities_path.exists():
-        entities_path = text_path.with_suffix(".a1")
+    with open_bytes(text_path) as file:
+        text = read_plain_text(text_path, file)
+    entities_path = entities_beside(text_path)
+    if events_path is not None:
+        entities_path = file_beside(events_path, ".a1") or entities_path
+    id_ = stem_of(text_path)
+    try:
+        return _annotate(id_, text, entities_path, events_path)
+    except InputError as error:
+        # Windows and git turn LF into CRLF after the offsets were counted.
+        try:
+            return _annotate(
+                id_, text.replace("\r\n", "\n"), entities_path, events_path
+            )
+        except InputError:
+            raise error from None
+
+
+def _annotate(
+    id_: str, text: str, entities_path: Path | None, events_path: Path | None
+) -> Document:
+    document = Document(id_, text)
     given: dict[str, Mention] = {}
-    if entities_path.exists():
-        for where, line in numbered_lines(entities_path):
-            if line[0] != "*" and not IGNORED.match(line):
-                _add_span(given, where, line, document.text)
+    event_lines = list(numbered_lines(events_path)) if events_path else []
+    if entities_path is not None:
+        lines = list(numbered_lines(entities_path))
+        if entities_path != file_beside(entities_path, ".ann"):
+            document = DocumentWithA1(id_, text)
+        elif not lines and events_path is None:
+            return document  # brat keeps an empty .ann for text yet to be annotated
+        else:
+            lines, others = _split_brat(lines)
+            event_lines = others if events_path == entities_path else event_lines
+        given = _read_entities(lines, text)
         document.mentions = list(given.values())
     if events_path is not None:
-        _read_events(document, given, events_path)
+        _read_events(document, given, event_lines)
     return document
+
+
+def _split_brat(lines: Lines) -> tuple[Lines, Lines]:
+    """Part an `.ann` into what an `.a1` would hold, and what an `.a2` would."""
+    events = [match for _, line in lines if (match := EVENT.fullmatch(line))]
+    types = {event[2] for event in events}
+    not_given = {(event[3], None) for event in events} | {
+        (value, SITE)
+        for event in events
+        for role, value in _arguments(event)
+        if role in SITE_ROLES
+    }
+
+    def is_given(line: str) -> bool:
+        if span := TEXT_BOUND.fullmatch(line):
+            id_, label = span[1], span[2]
+            return label not in types and not {(id_, None), (id_, label)} & not_given
+        return not (EVENT.fullmatch(line) or line[0] in "*MA")
+
+    return (
+        [(where, line) for where, line in lines if is_given(line)],
+        [(where, line) for where, line in lines if not is_given(line)],
+    )
+
+
+def _read_entities(lines: Lines, text: str) -> dict[str, Mention]:
+    spans: dict[str, Mention] = {}
+    identifiers: dict[str, list[Identifier]] = {}
+    for where, line in lines:
+        if line[0] != "*" and not IGNORED.match(line):
+            _add_span(spans, where, line, text)
+    for _, line in lines:
+        if (match := NORMALIZATION.fullmatch(line)) and match[1] in spans:
+            name = match[3].strip() or spans[match[1]].text
+            identifiers.setdefault(match[1], []).append(Identifier(match[2], name))
+    for id_, found in identifiers.items():
+        spans[id_] = replace(spans[id_], identifiers=tuple(found))
+    return spans
 
 
 def _add_span(spans: dict[str, Mention], where: str, line: str, text: str) -> None:
@@ -45,38 +129,29 @@ def _add_span(spans: dict[str, Mention], where: str, line: str, text: str) -> No
             f"{where}: not a standoff line. Expected one like "
             "'T1<tab>Protein 0 4<tab>IL-2' or, in an .a2, 'E1<tab>Binding:T2 Theme:T1'."
         )
-    id_, label, start, end = match[1], match[2], int(match[3]), int(match[4])
-    found = text[start:end]
-    # A discontinuous span is read as the stretch from its first part to its last.
-    is_whole = ";" not in line[: match.start(4)]
-    stated = (match[5] or found) if is_whole else found
-    is_other_text = _letters(stated) != _letters(found)
-    if end > len(text) or not found.strip() or is_other_text:
-        raise InputError(
-            f"{where}: offsets {start}-{end} give {found!r}, not {match[5]!r}. "
-            "Offsets count the characters of the .txt file, line ends included."
-        )
+    id_, label, offsets, stated = match.groups()
+    parts = [(int(a), int(b)) for a, b in map(str.split, offsets.split(";"))]
+    mention = mention_at(where, text, parts, label, id_, stated)
     if id_ in spans:
         raise InputError(f"{where}: the id {id_} is used twice. Ids must be unique.")
-    spans[id_] = Mention(found, start, end, label, id_)
+    spans[id_] = mention
 
 
-def _letters(text: str) -> str:
-    """Some systems write a trigger in lower case, or without its hyphen."""
-    return re.sub(r"\W", "", text.lower())
+def _arguments(event: re.Match[str]) -> list[tuple[str, str]]:
+    pairs = (argument.split(":", 1) for argument in event[4].split())
+    return [(role.rstrip("0123456789"), value) for role, value in pairs]
 
 
-def _read_events(document: Document, given: dict[str, Mention], path: Path) -> None:
+def _read_events(document: Document, given: dict[str, Mention], source: Lines) -> None:
     spans = dict(given)
-    lines: dict[str, tuple[str, str, str, list[list[str]]]] = {}
+    lines: dict[str, tuple[str, str, str, list[tuple[str, str]]]] = {}
     equivalences = []
     modifications = {}
-    for where, line in numbered_lines(path):
+    for where, line in source:
         if match := EVENT.fullmatch(line):
             if match[1] in lines:
                 raise InputError(f"{where}: the id {match[1]} is used twice.")
-            arguments = [argument.split(":", 1) for argument in match[4].split()]
-            lines[match[1]] = where, match[2], match[3], arguments
+            lines[match[1]] = where, match[2], match[3], _arguments(match)
         elif match := MODIFICATION.fullmatch(line):
             modifications[match[1].lower(), match[2]] = where
         elif line[0] == "*":
@@ -86,7 +161,9 @@ def _read_events(document: Document, given: dict[str, Mention], path: Path) -> N
 
     def span(where: str, id_: str) -> Mention:
         if id_ not in spans:
-            raise InputError(f"{where}: {id_} is not defined in the .a1 or the .a2.")
+            raise InputError(
+                f"{where}: {id_} is not defined. Add its line, or remove this one."
+            )
         return spans[id_]
 
     for (_, id_), where in modifications.items():
@@ -108,8 +185,7 @@ def _read_events(document: Document, given: dict[str, Mention], path: Path) -> N
         if depths[id_] > MAX_DEPTH:
             raise InputError(f"{where}: events nest more than {MAX_DEPTH} deep.")
         values = [
-            (role.rstrip("0123456789"), events.get(value) or span(where, value))
-            for role, value in arguments
+            (role, events.get(value) or span(where, value)) for role, value in arguments
         ]
         # Sites and locations that only the .a2 marks belong to Task 2.
         core = [(r, v) for r, v in values if isinstance(v, Event) or v.id in given]
@@ -117,8 +193,8 @@ def _read_events(document: Document, given: dict[str, Mention], path: Path) -> N
             type_,
             span(where, trigger),
             tuple(core),
-            negated=("negation", id_) in modifications,
-            speculated=("speculation", id_) in modifications,
+            negated=("negat", id_) in modifications,
+            speculated=("speculat", id_) in modifications,
         )
     document.events = [events[id_] for id_ in lines]
     document.aliases = [
@@ -132,10 +208,21 @@ def format_standoff(
     mentions: Sequence[Mention], events: Sequence[Event]
 ) -> tuple[str, str]:
     """Return the `.a1` and `.a2` contents. Mentions keep their standoff ids."""
-    taken = {mention.id for mention in mentions}
+    taken = Counter(mention.id for mention in mentions)
     free_ids = (f"T{n}" for n in count(1) if f"T{n}" not in taken)
-    ids = {m: m.id if m.id and m.id[0] == "T" else next(free_ids) for m in mentions}
+    ids = {
+        m: m.id
+        if m.id and taken[m.id] == 1 and re.fullmatch(r"T\S+", m.id)
+        else next(free_ids)
+        for m in mentions
+    }
     a1 = [_span_line(id_, mention) for mention, id_ in ids.items()]
+    references = [
+        f"{id_} {_one_word(identifier.id)}\t{_one_line(identifier.name)}"
+        for mention, id_ in ids.items()
+        for identifier in mention.identifiers
+    ]
+    a1 += [f"N{n}\tReference {line}\n" for n, line in enumerate(references, 1)]
     triggers = {t: next(free_ids) for t in dict.fromkeys(e.trigger for e in events)}
     a2 = [_span_line(id_, trigger) for trigger, id_ in triggers.items()]
     event_ids = {id(event): f"E{n}" for n, event in enumerate(events, 1)}
@@ -161,5 +248,32 @@ def format_standoff(
 
 
 def _span_line(id_: str, span: Mention) -> str:
-    text = re.sub(r"\s", " ", span.text)
-    return f"{id_}\t{span.label} {span.start_char} {span.end_char}\t{text}\n"
+    label, text = _one_word(span.label), _one_line(span.text)
+    return f"{id_}\t{label} {span.start_char} {span.end_char}\t{text}\n"
+
+
+def _one_line(text: str) -> str:
+    return re.sub(r"\s", " ", text)
+
+
+def _one_word(text: str) -> str:
+    return re.sub(r"\s", "_", text)
+
+
+def standoff_files(
+    document: Document, mentions: Sequence[Mention], events: Sequence[Event]
+) -> dict[str, str]:
+    """Return each file's name and content: the `.a2`, and what else it needs."""
+    id_ = document.id
+    if (
+        not re.fullmatch(r"[^./\\\0][^/\\\0]*", id_)
+        or len(id_.encode()) > MAX_NAME_BYTES
+    ):
+        raise InputError(
+            f"The id {id_!r} is not a file name, and standoff needs a file for each "
+            "document. Change the id, or use --format jsonl."
+        )
+    a1, a2 = format_standoff(mentions, events)
+    if isinstance(document, DocumentWithA1):
+        return {f"{id_}.a2": a2}
+    return {f"{id_}.a2": a2, f"{id_}.a1": a1, f"{id_}.txt": document.text}

@@ -1,0 +1,41 @@
+"""Read the text, ids and mentions of a DocBin. Its parse and events are left behind."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import IO
+
+from spacy.tokens import Doc, DocBin
+from spacy.vocab import Vocab
+
+from ..errors import InputError
+from ..events.anchors import DocText
+from ..events.document import Document
+from ..events.mentions import PROTEIN_LABELS, has_given_mentions, read_mentions
+from .records import Record, attempt
+
+# Where a Doc may hold its id: in `user_data`, or in an extension such as `doc._.id`.
+ID_KEYS = [key for name in ("id", "pmid") for key in (name, ("._.", name, None, None))]
+
+
+def read_docbin(path: Path, file: IO[bytes]) -> Iterator[Record]:
+    content = file.read()
+    try:
+        docs = DocBin(store_user_data=True).from_bytes(content).get_docs(Vocab())
+        for number, doc in enumerate(docs, 1):
+            yield attempt(f"{path}#{number}", _document, doc)
+    except Exception as error:  # spaCy lets through whatever a damaged file causes
+        raise InputError(
+            f"{path} is not a DocBin ({error!r}). Write one with `guspee parse`."
+        ) from None
+
+
+def _document(where: str, doc: Doc) -> Document:
+    ids = map(doc.user_data.get, ID_KEYS)  # type: ignore[arg-type]
+    id_ = next((found for found in ids if found is not None), Path(where).name)
+    source = DocText(doc)
+    mentions = [replace(mention, doc=None) for mention in read_mentions(source)]
+    is_given = has_given_mentions(doc) or any(
+        mention.label.lower() in PROTEIN_LABELS for mention in mentions
+    )
+    return Document(str(id_), source.text, mentions if is_given else None)

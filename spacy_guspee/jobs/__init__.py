@@ -1,0 +1,1 @@
+"""Run a pipeline over many documents: in shards, on many cores, and resumably."""
