@@ -1,6 +1,7 @@
 """The same two invented abstracts in every format that is read."""
 
 import json
+import re
 
 TITLE = "β𝒳 and IL-2"
 ABSTRACT = "IL-2 binds STAT1 in asthma."
@@ -125,6 +126,8 @@ ANNOTATED = {
     "pubtator.txt": PUBTATOR,
     "a.jsonl": JSONL,
     "lines.json": JSONL,
+    "frame.jsonl": re.sub(r'(": \d+)', r"\1.0", JSONL),
+    "array.jsonl": json.dumps(list(map(json.loads, JSONL.splitlines())), indent=1),
     "bioc.json": BIOC_JSON,
     "service.json": json.dumps({"PubTator3": BIOC_DOCUMENTS}),
     "list.json": json.dumps([{"documents": BIOC_DOCUMENTS}]),

@@ -1,12 +1,13 @@
 """BioC documents, in the shape of BioC JSON. An XML element is given that shape first."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from ..errors import InputError
 from ..events.document import Document
 from ..events.structures import Mention
-from .records import check_length, concept_id, mention_at
+from .records import check_length, concept_id, mention_at, whole_number
 
 Node = dict[str, Any]
 # BioC leaves the names of infons open. These are PubTator's, GNormPlus's and bconv's.
@@ -50,7 +51,7 @@ def _document(where: str, node: Node) -> Document:
     pieces, length = [], 0
     for part in parts:
         if part.get("text") and not part.get("sentences"):
-            offset = int(part["offset"])
+            offset = whole_number(part["offset"])
             check_length(where, offset)
             if offset < length:
                 raise InputError(
@@ -83,21 +84,23 @@ def _mention(where: str, text: str, part: Node, annotation: Node) -> Mention:
     }
     concept = next((infons[key] for key in IDENTIFIER_INFONS if key in infons), "")
     fields = infons.get("type") or "Entity", concept_id(concept), annotation.get("text")
-    extents = [
-        (int(place["offset"]), int(place["offset"]) + int(place["length"]))
-        for place in annotation["locations"]
-    ]
+    extents = list(map(_extent, annotation["locations"]))
     try:
         return mention_at(where, text, extents, *fields)
     except InputError:
-        if not (annotation.get("text") and part.get("text")):
-            raise
-    # Some writers count bytes of UTF-8. The annotation's text tells if this one does.
-    base, encoded = int(part["offset"]), part["text"].encode()
+        # Some writers count bytes. The annotation's text tells if this one does.
+        if annotation.get("text") and part.get("text"):
+            extents = [(_from_bytes(part, a), _from_bytes(part, b)) for a, b in extents]
+            with suppress(InputError):
+                return mention_at(where, text, extents, *fields)
+        raise
 
-    def in_characters(offset: int) -> int:
-        inside = encoded[: max(0, offset - base)]
-        return offset - len(inside) + len(inside.decode(errors="ignore"))
 
-    extents = [(in_characters(start), in_characters(end)) for start, end in extents]
-    return mention_at(where, text, extents, *fields)
+def _extent(location: Node) -> tuple[int, int]:
+    start = whole_number(location["offset"])
+    return start, start + whole_number(location["length"])
+
+
+def _from_bytes(part: Node, offset: int) -> int:
+    before = part["text"].encode()[: max(0, offset - whole_number(part["offset"]))]
+    return offset - len(before) + len(before.decode(errors="ignore"))

@@ -12,7 +12,14 @@ from ..events.mentions import PROTEIN
 from ..events.structures import Identifier, Mention
 from .bioc import bioc_document
 from .files import has_suffix, parse_json
-from .records import Record, annotated_throughout, attempt, mention_at, record_lines
+from .records import (
+    Record,
+    annotated_throughout,
+    attempt,
+    mention_at,
+    record_lines,
+    whole_number,
+)
 
 EXAMPLE = '{"id": "1", "text": "IL-10 inhibits RFLAT."}'
 MENTION_EXAMPLE = '"mentions": [{"start": 0, "end": 5, "label": "Protein"}]'
@@ -41,8 +48,10 @@ def read_json(path: Path, file: IO[bytes]) -> Iterator[Record]:
 def _sources(path: Path, lines: Iterator[tuple[str, str]]) -> Iterator[tuple[str, str]]:
     """Yield each line, or the whole file if it is one value over many lines."""
     for first in lines:
-        opens_value = first[1].rstrip().endswith(("{", "[", ","))
-        if opens_value and not has_suffix(path, ".jsonl", ".ndjson"):
+        opening = first[1].strip()
+        # In a file that is named for lines, a first line cut short is one bad record.
+        is_lines = has_suffix(path, ".jsonl", ".ndjson") and len(opening) > 1
+        if opening.endswith(("{", "[", ",")) and not is_lines:
             yield str(path), "\n".join(line for _, line in chain([first], lines))
         else:
             yield from chain([first], lines)
@@ -67,11 +76,13 @@ def _document(where: str, value: Any) -> Document:
     if not isinstance(value, dict) or not isinstance(value.get("text"), str):
         raise InputError(f'{where}: a document needs a "text". Expected: {EXAMPLE}')
     ids = (value.get("id"), value.get("pmid"), value.get("PMID"), Path(where).name)
-    document = Document(str(next(i for i in ids if i not in (None, ""))), value["text"])
+    document = Document(_id(next(i for i in ids if i not in (None, ""))), value["text"])
     if (given := value.get("mentions")) is not None:
         try:
             document.mentions = [_mention(where, document.text, m) for m in given]
-        except (LookupError, TypeError, AttributeError):
+        except InputError:
+            raise
+        except (LookupError, TypeError, ValueError, AttributeError, OverflowError):
             raise InputError(
                 f'{where}: a mention needs a "start" and an "end", as whole numbers. '
                 f"Expected: {MENTION_EXAMPLE}"
@@ -79,11 +90,16 @@ def _document(where: str, value: Any) -> Document:
     return document
 
 
+def _id(value: Any) -> str:
+    """A data frame writes 11 as 11.0 once its column has a gap."""
+    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
+
+
 def _mention(where: str, text: str, value: Any) -> Mention:
     """Read a mention as the JSON output writes one."""
-    id_ = None if value.get("id") is None else str(value["id"])
+    id_ = None if value.get("id") is None else _id(value["id"])
     label = str(value.get("label") or PROTEIN)
-    extent = value["start"], value["end"]
+    extent = whole_number(value["start"]), whole_number(value["end"])
     identifiers = tuple(
         Identifier(str(identifier["id"]), str(identifier["name"]))
         for identifier in value.get("identifiers") or ()

@@ -18,7 +18,7 @@ from .records import (
 
 PASSAGE = re.compile(r"([^\s|]+)\|([ta])\|(.*)", re.I)
 MENTION = re.compile(
-    r"(\S+)\t(\d{1,9})\t(\d{1,9})\t([^\t]*)\t([^\t]+)(?:\t([^\t]*).*)?"
+    r"(\S+)\t(\d{1,9})\t(\d{1,9})\t([^\t]*)\t *(\S[^\t]*)(?:\t([^\t]*).*)?"
 )
 RELATION = re.compile(r"\S+\t[^\W\d][^\t]*\t[^\t]+\t.+")
 
@@ -62,7 +62,7 @@ def _document(where: str, block: list[tuple[str, str]], check_names: bool) -> Do
             )
         if match:
             parts = [(int(match[2]), int(match[3]))]
-            label, concept = match[5].strip(), concept_id(match[6] or "")
+            label, concept = match[5], concept_id(match[6] or "")
             stated = match[4] if check_names else None
             mentions.append(mention_at(where, text, parts, label, concept, stated))
     return Document(id_, text, mentions or None)

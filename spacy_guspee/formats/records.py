@@ -60,6 +60,13 @@ def check_length(where: str, length: int) -> None:
         )
 
 
+def whole_number(value: Any) -> int:
+    """Read 7, "7" or, as a data frame writes it, 7.0."""
+    if not float(value).is_integer():
+        raise ValueError(f"{value!r} is not a whole number")
+    return int(float(value))
+
+
 def mention_at(
     where: str,
     text: str,
@@ -81,7 +88,7 @@ def mention_at(
             f"{repr(stated) if stated else 'a name'}. Offsets count the characters "
             "of the whole text, line ends included."
         )
-    return Mention(text[start:end], start, end, label, id_)
+    return Mention(text[start:end], start, end, label.strip(), id_)
 
 
 def _letters(text: str) -> str:
