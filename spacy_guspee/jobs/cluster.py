@@ -32,17 +32,15 @@ class Cluster:
             raise InputError(
                 f"No Dask scheduler answers at {address} ({error}). Check the address."
             ) from None
-        self._recount()
-        if not self._count:
-            print(f"Waiting for workers to join {address}", file=sys.stderr)
-
-    def _recount(self) -> None:
-        with self._connection():
-            self._count, self._counted = len(self._client.nthreads()), monotonic()
+        self._count, self._counted_at = -1, float("-inf")
 
     def count(self) -> int:
-        if monotonic() - self._counted >= RECOUNT_SECONDS:
-            self._recount()
+        if monotonic() - self._counted_at >= RECOUNT_SECONDS:
+            with self._connection():
+                count = len(self._client.nthreads())
+            if self._count and not count:
+                print(f"Waiting for workers to join {self._address}", file=sys.stderr)
+            self._count, self._counted_at = count, monotonic()
         return self._count
 
     def submit(self, call: Callable[[], Any], alone: bool = False) -> Any:
@@ -59,6 +57,8 @@ class Cluster:
         return True
 
     def result(self, future: Any) -> Any:
+        while not self.wait(future):
+            self.count()  # tell the user if none is left
         with self._connection():
             try:
                 return future.result()

@@ -13,7 +13,7 @@ from pathlib import Path
 from time import monotonic
 from typing import IO
 
-from filelock import FileLock, Timeout
+from filelock import BaseFileLock, FileLock, Timeout
 
 from ..errors import InputError
 from .report import Report
@@ -116,19 +116,25 @@ def _sync(file: IO[bytes]) -> int:
     return os.fstat(file.fileno()).st_size
 
 
+def _locked(path: Path) -> BaseFileLock:
+    lock = FileLock(path, timeout=0)
+    # A job that ends removes the file, and a lock on a removed file keeps no one out.
+    with suppress(Timeout, FileNotFoundError), path.open("ab") as file:
+        lock.acquire()
+        if os.path.samestat(os.fstat(file.fileno()), path.stat()):
+            return lock
+    raise InputError(
+        f"Another job is writing this output, and holds {path.parent}. Wait for it, "
+        "or choose another path."
+    )
+
+
 @contextmanager
 def open_journal(folder: Path, fingerprints: dict[str, str]) -> Iterator[Journal]:
     """Hold a job's folder. It outlasts the block only if there is work to resume."""
     made = [path for path in (folder, *folder.parents) if not path.exists()]
     folder.mkdir(parents=True, exist_ok=True)
-    lock = FileLock(folder / "lock", timeout=0)
-    try:
-        lock.acquire()
-    except Timeout:
-        raise InputError(
-            f"Another job is writing this output, and holds {folder}. Wait for it, or "
-            "choose another path."
-        ) from None
+    lock = _locked(folder / "lock")
     try:
         journal = Journal(folder, fingerprints)
         try:

@@ -6,11 +6,14 @@ import signal
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+from ctypes import c_bool
 from threading import Thread
 from typing import Any
 from weakref import WeakSet
 
 from .workers import WorkerDied
+
+_is_closing = c_bool()  # in a worker, shared with the parent
 
 
 class Processes:
@@ -22,7 +25,10 @@ class Processes:
     def _new_pool(self) -> ProcessPoolExecutor:
         # A forked child would inherit the job's lock, and BLAS's threads in any state.
         context = multiprocessing.get_context("spawn")
-        return ProcessPoolExecutor(self._count, context, _follow_parent)
+        self._is_closing = context.RawValue(c_bool)
+        return ProcessPoolExecutor(
+            self._count, context, _follow_parent, (self._is_closing,)
+        )
 
     def count(self) -> int:
         return self._count
@@ -31,11 +37,11 @@ class Processes:
         if alone:  # one death fails every call in the pool
             wait(self._futures)
         try:
-            future = self._pool.submit(call)
+            future = self._pool.submit(_unless_closing, call)
         except BrokenProcessPool:
             self.close()
             self._pool = self._new_pool()
-            future = self._pool.submit(call)
+            future = self._pool.submit(_unless_closing, call)
         self._futures.add(future)
         return future
 
@@ -49,11 +55,19 @@ class Processes:
             raise WorkerDied from None
 
     def close(self) -> None:
+        self._is_closing.value = True
         self._pool.shutdown(cancel_futures=True)
 
 
-def _follow_parent() -> None:
+def _unless_closing(call: Callable[[], Any]) -> Any:
+    """The pool cannot cancel the calls that it has already queued for its workers."""
+    return None if _is_closing.value else call()
+
+
+def _follow_parent(is_closing: c_bool) -> None:
     """Leave Ctrl-C to the parent, and end when it does, even by `kill -9`."""
+    global _is_closing
+    _is_closing = is_closing
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
     def watch() -> None:
