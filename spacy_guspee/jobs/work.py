@@ -28,7 +28,7 @@ Loader = Callable[[], Language]
 
 # A vocab keeps every word that it meets, so the pipeline is loaded anew after this
 # many. `nlp.memory_zone` would do the same, but turns the tokenizer's cache off.
-MAX_NEW_STRINGS = 50_000
+MAX_NEW_STRINGS = 100_000
 TRIAL = Document("trial", "IL-2 binds.", [Mention("IL-2", 0, 4, PROTEIN)])
 # A Dask worker may have threads, but a pipeline and the warning filters are for one.
 _one_at_a_time = Lock()
