@@ -18,7 +18,7 @@ from thinc.api import Model
 
 import spacy_guspee
 from spacy_guspee.arrays import Floats
-from spacy_guspee.cli.parse import write_parses
+from spacy_guspee.cli.parse import parse
 from spacy_guspee.corpora.sources import corpus_folder
 from spacy_guspee.event_parser.anchors import gold_anchors
 from spacy_guspee.event_parser.conversion import GoldGraph
@@ -236,8 +236,7 @@ def pathways() -> None:
     docs = [doc for doc, _ in process(parser, documents)]
     with TemporaryDirectory() as scratch:
         train = Path(scratch, "train.spacy")
-        with redirect_stderr(io.StringIO()):
-            write_parses(parser, read_annotated([folder / "train"]), train)
+        parse([folder / "train"], train, annotated=True)
         compare("Pathway Curation", docs, documents, annotated=[train])
 
 

@@ -5,10 +5,10 @@ import pytest
 import spacy
 
 import spacy_guspee
-from spacy_guspee.cli.parse import write_parses
 from spacy_guspee.database.facts import fact_of
 from spacy_guspee.database.jsonl import write_database
 from spacy_guspee.formats.documents import read_annotated
+from spacy_guspee.jobs.parsing import merged, parses
 
 from .helpers import INVENTED
 
@@ -36,11 +36,9 @@ def public_data():
 def prepared(tmp_path_factory):
     """A folder with the invented corpus parsed, and its train events as a database."""
     folder = tmp_path_factory.mktemp("prepared")
-    parser = spacy_guspee.load(exclude=["guspee"])
     for part in ("train", "devel"):
-        write_parses(
-            parser, read_annotated([INVENTED / part]), folder / f"{part}.spacy"
-        )
+        docs = merged(parses([INVENTED / part], None, annotated=True))
+        docs.to_disk(folder / f"{part}.spacy")
     events = [
         e for document in read_annotated([INVENTED / "train"]) for e in document.events
     ]

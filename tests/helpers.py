@@ -1,7 +1,7 @@
 from pathlib import Path
 
 import spacy
-from spacy.tokens import Doc
+from spacy.tokens import Doc, DocBin
 
 from spacy_guspee import set_mentions
 from spacy_guspee.database.facts import Fact
@@ -9,6 +9,7 @@ from spacy_guspee.events.anchors import DocText
 from spacy_guspee.events.mentions import PROTEIN_LABELS, read_mentions
 from spacy_guspee.events.schema import GENIA_SIGNS
 from spacy_guspee.model.supervision import gather_supervision
+from spacy_guspee.pipeline.docs import process
 from spacy_guspee.syntax.trees import build_trees
 
 ROOT = Path(__file__).parent.parent
@@ -65,6 +66,11 @@ def random_sentence(rng, n_words, names, labels=("dobj", "nsubj", "compound")):
     }
     items = (f"{word}:{heads[i]}:{rng.choice(labels)}" for i, word in enumerate(words))
     return parsed(" ".join(items), names)
+
+
+def save_parses(nlp, documents, path):
+    docs = (doc for doc, _ in process(nlp, documents))
+    DocBin(docs=docs, store_user_data=True).to_disk(path)
 
 
 def trees_of(docs):

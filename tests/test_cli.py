@@ -71,7 +71,11 @@ def test_deleting_every_a2_changes_nothing(guspee, tmp_path, prepared, preset):
     guspee("train", "-o", "with", "--text", INVENTED / "train", *options)
     guspee("train", "-o", "without", "--text", "bare", *options)
     guspee("train", "-o", "parsed", "--text", prepared / "train.spacy", *options)
-    assert len({path.read_bytes() for path in tmp_path.glob("*/guspee/model")}) == 1
+    guspee("parse", "bare", "-o", "bare.spacy")
+    guspee("train", "-o", "parsed bare", "--text", "bare.spacy", *options)
+    weights = {p.parts[-3]: p.read_bytes() for p in tmp_path.glob("*/guspee/model")}
+    assert weights["with"] == weights["without"]
+    assert weights["parsed"] == weights["parsed bare"]
 
 
 def test_standoff_from_raw_text_brings_its_proteins_and_can_be_scored(guspee, tmp_path):

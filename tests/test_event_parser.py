@@ -10,13 +10,21 @@ import spacy
 
 import spacy_guspee
 from spacy_guspee import InputError, set_mentions
-from spacy_guspee.cli.parse import write_parses
 from spacy_guspee.events.document import Document
 from spacy_guspee.events.structures import Event, Mention
 from spacy_guspee.pipeline.corpus import Corpus
 from spacy_guspee.pipeline.training import copy_pipe, train_extractor
 
-from .helpers import EXPRESSION, INVENTED, NESTED, POS, SENTENCE, described, with_names
+from .helpers import (
+    EXPRESSION,
+    INVENTED,
+    NESTED,
+    POS,
+    SENTENCE,
+    described,
+    save_parses,
+    with_names,
+)
 
 TEXT = "VOK1 induces BOT7 production in resting cells."
 EVENTS = [
@@ -105,12 +113,12 @@ def themes_before_their_sentence(count):
 @pytest.mark.parametrize("cross_sentence", [False, True])
 def test_an_argument_in_an_earlier_sentence(parser, tmp_path, cross_sentence):
     path = tmp_path / "far.spacy"
-    write_parses(parser, themes_before_their_sentence(30), path)
+    save_parses(parser, themes_before_their_sentence(30), path)
     assert f1(train(path, cross_sentence=cross_sentence), path) == cross_sentence
 
 
 def test_too_few_events_are_refused(parser, tmp_path):
-    write_parses(parser, themes_before_their_sentence(2), tmp_path / "few.spacy")
+    save_parses(parser, themes_before_their_sentence(2), tmp_path / "few.spacy")
     with pytest.raises(InputError, match="at least 5 sentences"):
         train(tmp_path / "few.spacy")
 

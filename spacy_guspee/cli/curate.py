@@ -3,29 +3,38 @@
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
+from spacy.tokens import Doc
 from typer import Argument, Option
 
 from ..curation import KnownFacts, Row, Status, Tally, find_evidence
+from ..curation.evidence import Findings
 from ..curation.indra import write_statements
 from ..curation.page import write_page
 from ..curation.tables import write_sif, write_tsv
 from ..database.reading import read_database
 from ..errors import InputError
+from ..events.document import Document
 from ..events.schema import GENIA_SIGNS
-from ..formats.documents import read_documents
-from ..pipeline.docs import process
-from ..pipeline.loading import Recipe, keep_one_extractor, load_for_extraction
+from ..formats.documents import document_files
+from ..jobs.extraction import recipe_loader
+from ..jobs.report import Report
+from ..jobs.running import run
+from ..pipeline.loading import Recipe, keep_one_extractor
+from ..pipeline.names import find_linker
 from .common import (
+    INPUT_HELP,
     ExtractorOption,
     ModelOption,
     NamesOption,
     OverwriteOption,
     ProcessesOption,
+    SchedulerOption,
     ThresholdOption,
-    progress,
+    finish,
     refuse_existing,
     replacing,
 )
@@ -39,9 +48,7 @@ PAGE = "index.html"
 
 
 def curate(
-    inputs: Annotated[
-        list[Path], Argument(help="Files or folders of text; - is standard input.")
-    ],
+    inputs: Annotated[list[Path], Argument(help=INPUT_HELP)],
     output: Annotated[Path, Option("--output", "-o", help="The folder to write.")],
     database: Annotated[
         list[Path] | None, Option(help="A database to compare the facts with.")
@@ -51,6 +58,7 @@ def curate(
     extractor: ExtractorOption = None,
     threshold: ThresholdOption = None,
     n_process: ProcessesOption = 1,
+    scheduler: SchedulerOption = None,
     overwrite: OverwriteOption = False,
 ) -> None:
     """List the facts that the text states, ranked and compared with a database."""
@@ -58,11 +66,14 @@ def curate(
         raise InputError(f"{output} is a file. Name a folder to write.")
     for name in (*EXPORTS, PAGE):
         refuse_existing(output / name, overwrite)
-    documents = read_documents(inputs)
+    inputs = document_files(inputs)
     facts = read_database(database) if database else None
-    nlp = load_for_extraction(
+    load = recipe_loader(
         Recipe(model, extractor, threshold, tuple(map(str, names or ())))
     )
+    nlp = load()
+    if facts and (linker := find_linker(nlp)):
+        facts = linker.names.ground(facts, lift=False)
     types = keep_one_extractor(nlp, extractor).schema.types
     signs = GENIA_SIGNS | {t.name: t.sign for t in types if t.sign is not None}
     known = None if facts is None else KnownFacts(facts, signs)
@@ -74,9 +85,10 @@ def curate(
             files[name] = open_files.enter_context(
                 path.open("w", encoding="utf8", errors="backslashreplace", newline="")
             )
-        tally = Tally()
-        for doc, id_ in progress(process(nlp, documents, n_process), "Reading"):
-            tally.add(find_evidence(doc, id_, signs))
+        tally, report = Tally(), Report()
+        task = partial(_findings, signs)
+        for findings in run(task, inputs, load, n_process, scheduler, report=report):
+            tally.add(findings)
         rows = tally.rows(known)
         written = {name: write(rows, files[name]) for name, write in EXPORTS.items()}
         write_page(rows, tally.documents, files[PAGE])
@@ -84,6 +96,11 @@ def curate(
     for name, kept in written.items():
         print(f"{output / name}: {_losses(rows, kept)}")
     print(f"{output / PAGE}: every fact, with its best sentences drawn in full")
+    finish(report)
+
+
+def _findings(signs: dict[str, int], doc: Doc, document: Document) -> Findings:
+    return find_evidence(doc, document.id, signs)
 
 
 def _summary(tally: Tally, rows: Sequence[Row]) -> str:

@@ -11,7 +11,7 @@ from typer import Argument, Option
 from ..errors import InputError
 from ..events.scoring import Counts, score_events, score_modifications
 from ..formats.documents import read_annotated
-from ..formats.files import find_files
+from ..formats.files import find_files, stem_of
 from ..formats.standoff import read_standoff
 from .common import progress, replacing
 
@@ -31,9 +31,9 @@ def evaluate(
 
     Negation and Speculation (Task 3) follow the Total, if the gold data marks any.
     """
-    predicted = {path.stem: path for path in find_files(predicted_dir, [".a2"])}
+    predicted = {stem_of(path): path for path in find_files(predicted_dir, [".a2"])}
     texts = find_files(gold_dir, [".txt"])
-    missing = [text.stem for text in texts if text.stem not in predicted]
+    missing = [stem_of(text) for text in texts if stem_of(text) not in predicted]
     if len(missing) == len(texts):
         raise InputError(
             f"No .a2 in {predicted_dir} is named after a .txt in {gold_dir}. Check both folders."

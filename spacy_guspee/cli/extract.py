@@ -14,6 +14,7 @@ from ..jobs.extraction import extract_resumably, extract_to_stream
 from ..jobs.outputs import JsonlFile, StandoffFolder
 from ..pipeline.loading import Recipe
 from .common import (
+    INPUT_HELP,
     PIPE_CLOSED,
     ExtractorOption,
     ModelOption,
@@ -32,13 +33,7 @@ class Format(StrEnum):
 
 
 def extract(
-    inputs: Annotated[
-        list[Path],
-        Argument(
-            help="Files or folders of plain text, standoff, JSON Lines, PubMed XML, "
-            "PubTator, BioC or DocBins; - is standard input."
-        ),
-    ],
+    inputs: Annotated[list[Path], Argument(help=INPUT_HELP)],
     output: Annotated[
         Path | None,
         Option(

@@ -77,7 +77,7 @@ def read_records(path: Path, annotated: bool = False) -> Iterator[Record]:
     reader = next((BY_SUFFIX[s] for s in BY_SUFFIX if has_suffix(path, s)), None)
     try:
         if annotated or (reader is None and path != STDIN and entities_beside(path)):
-            events = _events_beside(path) if annotated else None
+            events = events_beside(path) if annotated else None
             yield attempt(str(path), lambda _: read_standoff(path, events))
             return
         with open_bytes(path) as file:
@@ -96,7 +96,7 @@ def _read_plain(path: Path, file: IO[bytes]) -> Iterator[Record]:
     yield attempt(str(path), lambda _: Document(id_, read_plain_text(path, file)))
 
 
-def _events_beside(path: Path) -> Path:
+def events_beside(path: Path) -> Path:
     a1, a2, ann = (file_beside(path, suffix) for suffix in (".a1", ".a2", ".ann"))
     if found := (a2 if a1 else ann):
         return found

@@ -16,6 +16,13 @@ from .workers import WorkerDied
 _is_closing = c_bool()  # in a worker, shared with the parent
 
 
+def usable_cores() -> int:
+    """A batch system lends a job only some of the machine's cores."""
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
 class Processes:
     def __init__(self, count: int) -> None:
         self._count = count

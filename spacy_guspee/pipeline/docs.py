@@ -28,9 +28,7 @@ def make_doc(nlp: Language, document: Document) -> Doc:
     return doc
 
 
-def process(
-    nlp: Language, documents: Iterable[Document], n_process: int = 1
-) -> Iterator[tuple[Doc, str]]:
+def process(nlp: Language, documents: Iterable[Document]) -> Iterator[tuple[Doc, str]]:
     """Run the pipeline over documents. Yield each Doc with the document's id."""
     pairs = ((make_doc(nlp, document), document.id) for document in documents)
-    return nlp.pipe(pairs, as_tuples=True, batch_size=BATCH_SIZE, n_process=n_process)
+    return nlp.pipe(pairs, as_tuples=True, batch_size=BATCH_SIZE)

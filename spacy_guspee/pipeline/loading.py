@@ -70,3 +70,11 @@ def load_for_extraction(recipe: Recipe) -> Language:
         attach_names(nlp, recipe.names)
     skip_sentences_without_mentions(nlp)
     return nlp
+
+
+def load_for_parsing(model: str | None, every_sentence: bool) -> Language:
+    if every_sentence:
+        return load_pipeline(model, exclude=EXTRACTORS)
+    nlp = load_pipeline(model, exclude=EXTRACTORS, disable=["lemmatizer"])
+    skip_sentences_without_mentions(nlp)
+    return nlp

@@ -44,7 +44,7 @@ def train_extractor(
     pipe: Any = nlp.pipeline[0][1]
     if names:
         attach_names(nlp, None).names = names
-    if start and pipe.model.attrs.get("can_continue"):
+    if start:
         pipe.from_bytes(start.to_bytes(exclude=["vocab"]), exclude=["vocab"])
     fix_random_seed(seed)
     pipe.initialize(

@@ -16,6 +16,7 @@ BREAK = re.compile(
         (?= ["“(\[]? (?: [A-Z0-9] | \S*[A-Z0-9α-ω] ) )
     | \n [^\S\n]* \n \s*                # a blank line
     | \A [^\n.]+ \n (?= [A-Z][a-z]*\ )  # a title that has no full stop
+    | \n (?= [A-Z][^\n]{100} )           # a line too long to be wrapped text
     """,
     re.VERBOSE,
 )
