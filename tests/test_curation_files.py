@@ -153,7 +153,7 @@ def test_earlier_output_survives_a_refusal_and_a_failure(tmp_path):
     curate([text], output)
     before = {path.name: path.read_bytes() for path in output.iterdir()}
     assert json.loads(before["statements.json"]) == []
-    text.write_text('{"text": "IL-4 induces expression of CD23."}\nbroken')
+    text.write_text("\nbroken")
     with pytest.raises(InputError, match="--overwrite"):
         curate([text], output)
     with pytest.raises(InputError, match=r"text\.jsonl:2"):

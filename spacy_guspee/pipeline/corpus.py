@@ -29,18 +29,23 @@ class Corpus:
         self.text, self.annotated = as_paths(text), as_paths(annotated)
 
     def __call__(self, nlp: Language) -> Iterator[Example]:
-        for _, doc in read_docbins(self.text, nlp.vocab):
+        for doc in self.docs(nlp.vocab):
+            predicted = doc.copy()
+            clear_records(predicted, EVENTS)
+            yield Example(predicted, doc)
+
+    def docs(self, vocab: Vocab) -> Iterator[Doc]:
+        """Yield the references alone, which is several times as fast."""
+        for _, doc in read_docbins(self.text, vocab):
             clear_records(doc, EVENTS)
-            yield Example(doc.copy(), doc)
-        for path, doc in read_docbins(self.annotated, nlp.vocab):
+            yield doc
+        for path, doc in read_docbins(self.annotated, vocab):
             if not has_records(doc, EVENTS):
                 raise InputError(
                     f"{path} holds a Doc without events. Give it as text, or write it "
                     "with `guspee parse --annotated`."
                 )
-            predicted = doc.copy()
-            clear_records(predicted, EVENTS)
-            yield Example(predicted, doc)
+            yield doc
 
 
 def read_docbins(paths: Iterable[Path], vocab: Vocab) -> Iterator[tuple[Path, Doc]]:

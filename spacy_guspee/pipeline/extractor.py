@@ -1,7 +1,6 @@
 """The `guspee` component."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -24,9 +23,9 @@ from ..modality.marking import learn_modality, mark_modality
 from ..model.triggers import count_triggers
 from ..syntax.trees import Trees, build_trees
 from .checks import require_mention_source, require_parse
-from .corpus import as_paths
+from .corpus import Corpus, as_paths
 from .names import find_linker
-from .teaching import fingerprint, prepare_lesson
+from .teaching import fingerprint, parsed_sides, prepare_lesson
 from .weights import PipeWithBundledWeights
 
 Prediction = tuple[DocText, list[Event]]
@@ -132,8 +131,14 @@ class EventExtractor(PipeWithBundledWeights):
                 f"The model {self.model.name} always starts from blank weights. "
                 "Only the default model can continue."
             )
+
+        def read() -> Iterable[tuple[Doc, Doc]]:
+            if isinstance(corpus, Corpus):
+                return ((doc, doc) for doc in corpus.docs(self.vocab))
+            return parsed_sides(corpus(self.nlp) if corpus else get_examples())
+
         trees, supervision, fingerprints = prepare_lesson(
-            partial(corpus, self.nlp) if corpus else get_examples,
+            read,
             database
             if isinstance(database, Survey)
             else survey_database(as_paths(database)),
@@ -172,7 +177,9 @@ class EventExtractor(PipeWithBundledWeights):
         A fact's evidence spans the corpus, so a batch alone cannot be learned from.
         Once the model's passes are spent, this does nothing.
         """
-        if not self._training.corpus.issuperset(map(fingerprint, examples)):
+        if not self._training.corpus.issuperset(
+            fingerprint(e.reference) for e in examples
+        ):
             raise InputError(
                 f"'{self.name}' trains on the corpus that `initialize` saw, and this "
                 "example was not in it. Initialize with the whole corpus: in a config, "

@@ -12,7 +12,7 @@ from spacy.training import Example
 from ..database.prototypes import Prototypes
 from ..database.reading import Survey
 from ..events.anchors import DocText
-from ..events.mentions import read_mentions, with_labels
+from ..events.mentions import get_mentions, read_mentions, with_labels
 from ..events.schema import Schema
 from ..events.storage import get_events
 from ..events.structures import Event, Mention
@@ -33,7 +33,7 @@ class Lesson(NamedTuple):
 
 
 def prepare_lesson(
-    get_examples: Callable[[], Iterable[Example]],
+    read: Callable[[], Iterable[tuple[Doc, Doc]]],
     survey: Survey,
     prototypes: Prototypes,
     *,
@@ -43,25 +43,29 @@ def prepare_lesson(
     linker: NameLinker | None,
     earlier: Schema | None,
 ) -> Lesson:
-    """Read the examples twice: the first time says which labels the trees are to hold."""
+    """read: Yields each parsed Doc with its reference, which may be the same Doc."""
+    distinct: dict[tuple[str, str], Mention] = {}  # by label and name
+    annotations: list[list[Event] | None] = []
+    fingerprints = set()
 
-    def read() -> Iterator[tuple[Example, DocText, list[Mention]]]:
-        for example in get_examples():
-            source = DocText(_parsed_side(example))
-            found = read_mentions(source, spans_key) or read_mentions(
-                DocText(example.reference), spans_key
+    def documents(labels: set[str]) -> Iterator[tuple[DocText, list[Mention]]]:
+        annotations.clear()
+        for doc, reference in read():
+            require_parse(doc)
+            source = DocText(doc)
+            found = read_mentions(source, spans_key) or get_mentions(
+                reference, spans_key
             )
-            yield example, source, linker.identify(source, found) if linker else found
+            found = linker.identify(source, found) if linker else found
+            found = [replace(mention, doc=None) for mention in found]
+            distinct.update(((m.label, m.name), m) for m in found)
+            annotations.append(get_events(reference))
+            fingerprints.add(fingerprint(reference))
+            yield source, with_labels(found, labels)
 
     if survey.formats:
         logger.info(describe_files(survey))
-    distinct: dict[tuple[str, str], Mention] = {}
-    annotations: list[list[Event] | None] = []
-    for example, _, found in read():
-        for mention in found:
-            if (mention.label, mention.name) not in distinct:
-                distinct[mention.label, mention.name] = replace(mention, doc=None)
-        annotations.append(get_events(example.reference))
+    trees = build_trees(documents(labels), keep_docs=False)
     facts = linker.names.ground(survey.facts) if linker else survey.facts
     supervision = gather_supervision(
         list(distinct.values()),
@@ -72,33 +76,20 @@ def prepare_lesson(
         known_labels=labels,
         earlier=earlier,
     )
-    labels = labels | {label.lower() for label in supervision.schema.entity_labels}
-    fingerprints = set()
-
-    def documents() -> Iterator[tuple[DocText, list[Mention]]]:
-        # A reader may shuffle, so the annotations are read again in this order.
-        annotations.clear()
-        for example, source, found in read():
-            fingerprints.add(fingerprint(example))
-            annotations.append(get_events(example.reference))
-            yield source, [replace(m, doc=None) for m in with_labels(found, labels)]
-
-    trees = build_trees(documents(), keep_docs=False)
+    # Only the whole corpus tells which other labels mark arguments.
+    if more := {label.lower() for label in supervision.schema.entity_labels} - labels:
+        trees = build_trees(documents(labels | more), keep_docs=False)
     if facts:
         logger.info(describe_fit(trees, facts))
     return Lesson(trees, supervision, fingerprints)
 
 
-def fingerprint(example: Example) -> int:
-    return hash(example.reference.to_array(ORTH).tobytes())
-
-
-def _parsed_side(example: Example) -> Doc:
+def parsed_sides(examples: Iterable[Example]) -> Iterator[tuple[Doc, Doc]]:
     """spaCy's stock reader leaves the predicted Doc bare."""
-    doc = (
-        example.predicted
-        if example.predicted.has_annotation("DEP")
-        else example.reference
-    )
-    require_parse(doc)
-    return doc
+    for example in examples:
+        is_parsed = example.predicted.has_annotation("DEP")
+        yield example.predicted if is_parsed else example.reference, example.reference
+
+
+def fingerprint(doc: Doc) -> int:
+    return hash(doc.to_array(ORTH).tobytes())

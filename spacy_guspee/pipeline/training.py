@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Mapping, Sequence
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -48,7 +47,8 @@ def train_extractor(
         pipe.from_bytes(start.to_bytes(exclude=["vocab"]), exclude=["vocab"])
     fix_random_seed(seed)
     pipe.initialize(
-        partial(Corpus(text, annotated), nlp),
+        list,
+        corpus=Corpus(text, annotated),
         database=database,
         prototypes=prototypes,
         keep_weights=start is not None,

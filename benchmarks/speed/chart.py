@@ -17,7 +17,7 @@ from spacy_guspee.model.paper.chart import Condensed, Slots, chart_tables
 from spacy_guspee.model.paper.states import TREE_LINK, states_for
 from spacy_guspee.syntax.trees import build_trees
 
-from .experiment import parsed, print_table
+from ..experiment import parsed, print_table
 
 N_ABSTRACTS = 50
 

@@ -1,0 +1,200 @@
+"""Train on PID and TRRUST: event F1 on devel, and the ranking of hidden gene pairs."""
+
+import io
+import random
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import redirect_stderr
+from functools import cache
+from itertools import combinations, groupby
+from pathlib import Path
+from statistics import median
+
+import numpy as np
+import typer
+from matplotlib.figure import Figure
+from spacy.language import Language
+from spacy.tokens import Doc
+
+import spacy_guspee
+from spacy_guspee.curation import Tally, find_evidence
+from spacy_guspee.database.facts import Fact, names_in, written_names
+from spacy_guspee.database.reading import Survey, read_database
+from spacy_guspee.events.scoring import TOTAL, Counts
+from spacy_guspee.events.structures import name_key
+from spacy_guspee.names import Names, read_names
+from spacy_guspee.names.grounding import ground_facts
+from spacy_guspee.pipeline.corpus import read_docbins
+from spacy_guspee.pipeline.training import train_extractor
+
+from .experiment import (
+    CORPUS,
+    PROTOTYPES,
+    SEEDS,
+    TEXT,
+    in_parallel,
+    percent,
+    predict,
+    print_table,
+    scores,
+)
+
+FOLDER = CORPUS / "pathways"
+TEXTS = [TEXT, CORPUS / "pubmed.spacy"]
+HIDDEN_SHARE = 0.2
+# Each is the database, and what training starts from.
+SETUPS = {
+    "prototypes alone": ("none", "prototypes"),
+    "PID + TRRUST + prototypes": ("real", "prototypes"),
+    "the same, with the databases' names shuffled": ("shuffled", "prototypes"),
+    "PID + TRRUST alone": ("real", "nothing"),
+    "PID + TRRUST, continuing from the bundled weights": ("real", "bundled"),
+}
+Pair = tuple[str, str]
+
+
+@cache
+def names() -> Names:
+    return read_names([FOLDER / "names"])
+
+
+@cache
+def real_facts() -> list[Fact]:
+    return names().ground(read_database([FOLDER / "databases"]), lift=False)
+
+
+def shuffled(facts: list[Fact], seed: int) -> list[Fact]:
+    """Swap each name for one that is about as well known: as many pairs, but false."""
+    counts, rng = Counter(written_names(facts)), random.Random(seed)
+    by_fame = sorted(counts, key=lambda name: (counts[name], name))
+    groups = [by_fame[start : start + 20] for start in range(0, len(by_fame), 20)]
+    swaps = {
+        a: b for g in groups for a, b in zip(g, rng.sample(g, len(g)), strict=True)
+    }
+    return ground_facts(facts, swaps.__getitem__, None)
+
+
+def train(facts: list[Fact], start: str, seed: int) -> Language:
+    with redirect_stderr(io.StringIO()):
+        return train_extractor(
+            "default",
+            TEXTS,
+            database=Survey(facts, {}),
+            prototypes=PROTOTYPES if start == "prototypes" else None,
+            seed=seed,
+            names=names(),
+            start=spacy_guspee.load().get_pipe("guspee")
+            if start == "bundled"
+            else None,
+        )
+
+
+def run(database: str, start: str, seed: int) -> Counts:
+    facts = [] if database == "none" else real_facts()
+    if database == "shuffled":
+        facts = shuffled(facts, seed)
+    return scores(predict(train(facts, start, seed)))[TOTAL]
+
+
+def pair_of(fact: Fact) -> tuple[str, ...]:
+    return tuple(sorted(names_in([fact])))
+
+
+def hidden_pair_curves(start: str, seed: int) -> dict[str, np.ndarray]:
+    """Rank the gene pairs that share a sentence and that the rest of the database lacks."""
+    pairs = sorted(set(map(pair_of, real_facts())))
+    hidden = set(random.Random(seed).sample(pairs, round(HIDDEN_SHARE * len(pairs))))
+    nlp = train([f for f in real_facts() if pair_of(f) not in hidden], start, seed)
+    tally = Tally()
+    together: Counter[Pair] = Counter()
+    papers: Counter[Pair] = Counter()
+    for number, doc in enumerate(
+        nlp.pipe((d for _, d in read_docbins(TEXTS, nlp.vocab)), batch_size=64)
+    ):
+        tally.add(find_evidence(doc, str(number)))
+        found = list(co_occurrences(doc))
+        together.update(found)
+        papers.update(set(found))
+    candidates = sorted(together.keys() - (set(pairs) - hidden))
+    is_hidden = np.array([pair in hidden for pair in candidates])
+    rankings = {
+        "curation score": tally.pair_scores(),
+        "sentences with both names": together,
+        "papers with such a sentence": papers,
+    }
+    print(
+        f"Seed {seed}: {len(candidates):,} pairs, of which {is_hidden.sum():,} are hidden"
+    )
+    return {
+        name: curve(np.array([ranking.get(pair, 0) for pair in candidates]), is_hidden)
+        for name, ranking in rankings.items()
+    }
+
+
+def co_occurrences(doc: Doc) -> Iterator[Pair]:
+    starts = [sentence.start_char for sentence in doc.sents]
+    genes = [
+        mention
+        for mention in spacy_guspee.get_mentions(doc)
+        if mention.identifiers and mention.identifiers[0].id.startswith("HGNC")
+    ]
+    for _, group in groupby(genes, lambda m: bisect_right(starts, m.start_char)):
+        yield from combinations(sorted({name_key(m.name) for m in group}), 2)
+
+
+def curve(values: np.ndarray, is_right: np.ndarray) -> np.ndarray:
+    """Return recall and precision down the ranking, taking tied items together."""
+    _, ranks = np.unique(-values, return_inverse=True)
+    right = np.bincount(ranks, is_right).cumsum()
+    return np.stack([right / right[-1], right / np.bincount(ranks).cumsum()])
+
+
+def average_precision(points: np.ndarray) -> float:
+    return float(np.diff(points[0], prepend=0) @ points[1])
+
+
+def accuracy() -> None:
+    rows = []
+    for name, setup in SETUPS.items():
+        counts = in_parallel(run, [(*setup, seed) for seed in SEEDS])
+        middle = sorted(counts, key=lambda c: c.f1)[len(counts) // 2]
+        rows.append([name, *percent(middle.recall, middle.precision, middle.f1)])
+    print_table(["Supervision", "Recall", "Precision", "F1"], rows)
+
+
+def ranking(image: Path) -> None:
+    runs = {
+        start: in_parallel(hidden_pair_curves, [(start, seed) for seed in SEEDS])
+        for start in ("prototypes", "bundled")
+    }
+    print_table(
+        ["Start", "Ranking", "Average precision", "By seed"],
+        (
+            [
+                start,
+                name,
+                f"{median(values):.3f}",
+                ", ".join(f"{v:.3f}" for v in values),
+            ]
+            for start, curves in runs.items()
+            for name in curves[0]
+            for values in [[average_precision(found[name]) for found in curves]]
+        ),
+    )
+    figure = Figure(figsize=(5.5, 3.4), layout="constrained")
+    axes = figure.subplots()
+    for name, points in runs["prototypes"][0].items():
+        axes.step(*points, label=name)
+    axes.set(xlabel="Recall of the hidden pairs", ylabel="Precision", ylim=(0, 0.5))
+    axes.legend()
+    figure.savefig(image, dpi=110)
+
+
+def main(image: Path) -> None:
+    accuracy()
+    ranking(image)
+
+
+if __name__ == "__main__":
+    typer.run(main)
