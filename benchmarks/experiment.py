@@ -5,6 +5,7 @@ import random
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import redirect_stderr
 from functools import cache
+from itertools import chain
 from multiprocessing import Pool
 from pathlib import Path
 from statistics import median
@@ -115,6 +116,6 @@ def median_f1(results: Iterable[tuple[Counts, float]]) -> float:
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    for row in (header, ["---"] * len(header), *rows):
-        print("|", " | ".join(map(str, row)), "|")
+    for row in chain([header, ["---"] * len(header)], rows):
+        print("|", " | ".join(map(str, row)), "|", flush=True)
     print(flush=True)

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import redirect_stderr
 from functools import cache
 from itertools import combinations, groupby
+from operator import attrgetter
 from pathlib import Path
 from statistics import median
 
@@ -18,7 +19,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 import spacy_guspee
-from spacy_guspee.curation import Tally, find_evidence
+from spacy_guspee.curation import KnownFacts, Row, Tally, find_evidence
 from spacy_guspee.database.facts import Fact, names_in, written_names
 from spacy_guspee.database.reading import Survey, read_database
 from spacy_guspee.events.scoring import TOTAL, Counts
@@ -105,35 +106,41 @@ def hidden_pair_curves(start: str, seed: int) -> dict[str, np.ndarray]:
     """Rank the gene pairs that share a sentence and that the rest of the database lacks."""
     pairs = sorted(set(map(pair_of, real_facts())))
     hidden = set(random.Random(seed).sample(pairs, round(HIDDEN_SHARE * len(pairs))))
-    nlp = train([f for f in real_facts() if pair_of(f) not in hidden], start, seed)
-    tally = Tally()
+    rest = [fact for fact in real_facts() if pair_of(fact) not in hidden]
+    nlp, known, tally = train(rest, start, seed), KnownFacts(rest), Tally()
     together: Counter[Pair] = Counter()
-    papers: Counter[Pair] = Counter()
-    for number, doc in enumerate(
-        nlp.pipe((d for _, d in read_docbins(TEXTS, nlp.vocab)), batch_size=64)
-    ):
+    docs = (doc for _, doc in read_docbins(TEXTS, nlp.vocab))
+    for number, doc in enumerate(nlp.pipe(docs, batch_size=64)):
         tally.add(find_evidence(doc, str(number)))
-        found = list(co_occurrences(doc))
-        together.update(found)
-        papers.update(set(found))
+        together.update(co_occurrences(doc))
     candidates = sorted(together.keys() - (set(pairs) - hidden))
     is_hidden = np.array([pair in hidden for pair in candidates])
+    print(f"Seed {seed}: {len(candidates):,} pairs, {is_hidden.sum():,} of them hidden")
+    rows = tally.rows(known)
     rankings = {
-        "curation score": tally.pair_scores(),
-        "sentences with both names": together,
-        "papers with such a sentence": papers,
+        "score": best_by_pair(rows, "score"),
+        "text_score": best_by_pair(rows, "text_score"),
+        "co-occurrences": together,
+        "shared partners, no text": {p: known.shared_partners(*p) for p in candidates},
     }
-    print(
-        f"Seed {seed}: {len(candidates):,} pairs, of which {is_hidden.sum():,} are hidden"
-    )
     return {
         name: curve(np.array([ranking.get(pair, 0) for pair in candidates]), is_hidden)
         for name, ranking in rankings.items()
     }
 
 
+def best_by_pair(rows: list[Row], column: str) -> dict[tuple[str, ...], float]:
+    return {
+        tuple(sorted(name_key(m.name) for m in (row.source, row.target))): getattr(
+            row, column
+        )
+        for row in sorted(rows, key=attrgetter(column))
+    }
+
+
 def co_occurrences(doc: Doc) -> Iterator[Pair]:
-    starts = [sentence.start_char for sentence in doc.sents]
+    marks, offsets = doc.to_array(["SENT_START", "IDX"]).T
+    starts = offsets[marks == 1].tolist()
     genes = [
         mention
         for mention in spacy_guspee.get_mentions(doc)
@@ -184,9 +191,9 @@ def ranking(image: Path) -> None:
     )
     figure = Figure(figsize=(5.5, 3.4), layout="constrained")
     axes = figure.subplots()
-    for name, points in runs["prototypes"][0].items():
+    for name, points in runs["bundled"][0].items():
         axes.step(*points, label=name)
-    axes.set(xlabel="Recall of the hidden pairs", ylabel="Precision", ylim=(0, 0.5))
+    axes.set(xlabel="Recall of the hidden pairs", ylabel="Precision", ylim=(0, 1))
     axes.legend()
     figure.savefig(image, dpi=110)
 

@@ -40,6 +40,8 @@ RAISES = "STAT3 increases-expression-of SOCS3"
             "PTEN inhibited Akt phosphorylation.",
             ["PTEN decreases-phosphorylation-of Akt"],
         ),
+        ("IL-4 did not cause STAT1 phosphorylation.", []),
+        ("IL-4 failed to induce CD23 expression.", []),
         ("JAK2 phosphorylates STAT5.", ["JAK2 increases-phosphorylation-of STAT5"]),
         (
             "IL-6 increased SOCS3 expression in STAT3-deficient cells.",
@@ -260,9 +262,16 @@ def test_memory_for_a_fact_is_bounded(monkeypatch):
     assert (row.papers, len(row.documents), len(row.evidence)) == (20, 5, 3)
 
 
-def test_a_pair_counts_each_paper_once_over_its_relations():
-    both = tally_of(simple(), simple("B", "A", "represses"), ids="11")
-    assert both.pair_scores() == {("a", "b"): pytest.approx(0.6)}
+def test_partners_shared_in_the_database_multiply_the_odds():
+    links = [fact("Binding", Theme=[a, b]) for a in "AB" for b in ("C", "D", a)]
+    found = tally_of(simple(score=0.5), simple("X", "Y"))
+    assert [row.source.name for row in found.rows()] == ["X", "A"]
+    near, far = found.rows(
+        KnownFacts([*links, *(fact(POS, Cause=a, Theme="E") for a in "ABX")])
+    )
+    assert (near.shared_partners, near.text_score) == (3, pytest.approx(0.3))
+    assert near.score / (1 - near.score) == pytest.approx(4 * 0.3 / 0.7)
+    assert (far.shared_partners, far.score) == (0, pytest.approx(0.6))
 
 
 def test_an_unambiguous_mention_settles_a_name():

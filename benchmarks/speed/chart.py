@@ -138,7 +138,3 @@ def main() -> None:
     print_table(
         ["Times as fast as plain Python", "One pass", "Building the chart too"], table
     )
-
-
-if __name__ == "__main__":
-    main()

@@ -82,7 +82,7 @@ def train(
         raise InputError(
             "Text alone cannot teach. Add --database, --prototypes or --annotated."
         )
-    if keep_weights and preset is not Preset.default:
+    if keep_weights and preset != Preset.default:
         raise InputError(
             "Only the default preset can --continue. Leave out one of them."
         )

@@ -9,10 +9,13 @@ from functools import cached_property
 from itertools import combinations, product
 from typing import NamedTuple
 
+import numpy as np
+from spacy.attrs import SENT_START
 from spacy.tokens import Doc
 
+from ..events.anchors import DocText
 from ..events.extents import extent
-from ..events.mentions import get_mentions
+from ..events.mentions import read_mentions
 from ..events.schema import GENIA_SIGNS
 from ..events.storage import get_events
 from ..events.structures import Event, Mention, name_key
@@ -116,7 +119,8 @@ class _Reader:
     def __init__(self, doc: Doc, document_id: str, signs: Signs) -> None:
         self.doc, self.document_id, self.signs = doc, document_id, signs
         self.events = get_events(doc) or []
-        self.text = doc.text if self.events else ""
+        self.source = DocText(doc)
+        self.text = self.source.text
         self.parents: dict[Event, list[tuple[str, Event]]] = defaultdict(list)
         self.contexts: dict[Event, _Context] = {}
         for event in self.events:
@@ -244,14 +248,14 @@ class _Reader:
         """The mentions that the text speaks of as knocked down, deleted or inhibited."""
         return [
             mention
-            for mention in get_mentions(self.doc)
+            for mention in read_mentions(self.source)
             if (cue := find_perturbation(self.text, mention)) and cue.sign
         ]
 
     @cached_property
     def _boundaries(self) -> list[int]:
-        sentences = self.doc.sents if self.doc.has_annotation("SENT_START") else ()
-        return [0, *(sentence.start_char for sentence in sentences), len(self.text)]
+        firsts = np.flatnonzero(self.doc.to_array(SENT_START) == 1).tolist()
+        return [0, *(self.source.starts[token] for token in firsts), len(self.text)]
 
     def _sentence(self, event: Event, cue: Perturbation | None) -> tuple[int, int]:
         first, last = extent(event)

@@ -50,7 +50,7 @@ def _statement(row: Row) -> dict[str, Any]:
     return {
         "type": TYPES[row.relation],
         **agents,
-        "belief": round(row.score, 4),
+        "belief": round(row.text_score, 4),
         "evidence": list(map(_evidence, row.evidence)),
         "id": str(uuid5(NAMESPACE_OID, fact)),
     }

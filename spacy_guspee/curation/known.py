@@ -47,10 +47,19 @@ class KnownFacts:
 
     def __init__(self, facts: Iterable[Fact], signs: Signs = GENIA_SIGNS) -> None:
         self._records: dict[tuple[str, str], set[_Record]] = defaultdict(set)
+        self._partners: dict[str, set[str]] = defaultdict(set)
         for fact in with_inner_facts(facts):
             for record in _records(fact, signs):
                 key = name_key(record.source), name_key(record.target)
                 self._records[key].add(record)
+                if key[0] != key[1]:
+                    self._partners[key[0]].add(key[1])
+                    self._partners[key[1]].add(key[0])
+
+    def shared_partners(self, first: str, second: str) -> int:
+        """Count the names that the database relates to both, in any way."""
+        ours, theirs = (self._partners.get(name_key(n), set()) for n in (first, second))
+        return len(ours & theirs)
 
     def status(self, source: str, relation: Relation, target: str) -> Status:
         records = self._from(source, target)

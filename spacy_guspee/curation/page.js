@@ -78,6 +78,7 @@ function detailsRow(fact) {
   const documents = fact.documents.slice(0, unshown ? LISTED_DOCUMENTS : 0);
   const lists = {
     Database: fact.database,
+    "Partners shared in the database": fact.partners ? [fact.partners] : [],
     Ambiguous: fact.ambiguous,
     Identifiers: fact.identifiers,
     [fact.papers > LISTED_DOCUMENTS ? "Best documents" : "Documents"]: documents,

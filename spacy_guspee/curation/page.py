@@ -69,6 +69,7 @@ def _fact(row: Row) -> dict[str, Any]:
         "papers": row.papers,
         "status": row.status or "",
         "database": row.database,
+        "partners": row.shared_partners,
         "speculated": row.speculated,
         "against": row.papers_against,
         "opposite": row.papers_opposite,

@@ -12,7 +12,13 @@ MAX_LISTED_DOCUMENTS = 50
 SIGN_WORDS = {1: "positive", -1: "negative", 0: "unsigned"}
 COLUMNS = [
     *("source", "relation", "target", "sign", "score", "papers", "status", "database"),
-    *("speculated", "papers_against", "papers_opposite"),
+    *(
+        "speculated",
+        "papers_against",
+        "papers_opposite",
+        "text_score",
+        "shared_partners",
+    ),
     *("source_ids", "target_ids", "ambiguous", "documents"),
     *(
         f"{column}_{number}"
@@ -61,6 +67,8 @@ def _cells(row: Row) -> list[object]:
         "yes" if row.speculated else "no",
         row.papers_against,
         row.papers_opposite,
+        f"{row.text_score:.4f}",
+        row.shared_partners,
         "|".join(identifier.id for identifier in row.source.identifiers),
         "|".join(identifier.id for identifier in row.target.identifiers),
         "; ".join(map(describe_ambiguity, row.ambiguous)),

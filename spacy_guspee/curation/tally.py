@@ -1,6 +1,6 @@
 """Gather the evidence of many documents into one ranked row for each fact."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable
 from math import fsum, prod
 from typing import NamedTuple
@@ -23,6 +23,8 @@ class Row(NamedTuple):
     relation: Relation
     target: Mention
     score: float
+    text_score: float  # before the database has its say
+    shared_partners: int  # in the database
     papers: int
     documents: list[str]  # best first
     evidence: list[Evidence]  # the best sentence of each of the best papers
@@ -104,6 +106,11 @@ def _noisy_or(weights: dict[str, float]) -> float:
     return 1 - prod(1 - RELIABILITY * weight for weight in sorted(weights.values()))
 
 
+def _with_partners(score: float, shared_partners: int) -> float:
+    """Two genes that act in one pathway are likelier to act on each other."""
+    return score * (1 + shared_partners) / (1 + score * shared_partners)
+
+
 _Key = tuple[str, Relation, str]
 
 
@@ -132,13 +139,6 @@ class Tally:
         rows = [self._row(key, known) for key in sorted(self._stated)]
         return sorted(rows, key=lambda row: (-row.score, -row.papers))
 
-    def pair_scores(self) -> dict[tuple[str, str], float]:
-        """Score each pair of `name_key`s, in sorted order, over all its relations."""
-        pairs = defaultdict(list)
-        for (source, _, target), support in self._stated.items():
-            pairs[min(source, target), max(source, target)].append(support)
-        return {pair: _noisy_or(_papers(found)[0]) for pair, found in pairs.items()}
-
     def _row(self, key: _Key, known: KnownFacts | None) -> Row:
         support, relation = self._stated[key], key[1]
         source, target = support.source, support.target
@@ -148,11 +148,15 @@ class Tally:
         denial_weights, papers_against = _papers(denials)
         stated, denied = fsum(weights.values()), fsum(denial_weights.values())
         opposite = _with_signs(self._stated, key, {-relation.sign} - {0})
+        text_score = _noisy_or(weights) * (stated / (stated + denied) if denied else 1)
+        partners = known.shared_partners(source.name, target.name) if known else 0
         return Row(
             source,
             relation,
             target,
-            score=_noisy_or(weights) * (stated / (stated + denied) if denied else 1),
+            score=_with_partners(text_score, partners),
+            text_score=text_score,
+            shared_partners=partners,
             papers=papers,
             documents=sorted(weights, key=lambda paper: (-weights[paper], paper)),
             evidence=support.best,

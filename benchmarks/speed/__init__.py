@@ -1,0 +1,1 @@
+"""Time every feature through every interface: `python -m benchmarks.speed`."""
