@@ -2,8 +2,6 @@
 
 from statistics import median
 
-from spacy_guspee.events.anchors import DocText
-from spacy_guspee.events.mentions import read_mentions
 from spacy_guspee.events.schema import GENIA_SIGNS
 from spacy_guspee.events.scoring import TOTAL, Counts, score_events
 from spacy_guspee.events.structures import in_text_order
@@ -12,7 +10,6 @@ from spacy_guspee.model.conditional.annotations import gold_labelling
 from spacy_guspee.model.conditional.batch import Batch
 from spacy_guspee.model.conditional.decoding import decode
 from spacy_guspee.model.supervision import gather_supervision
-from spacy_guspee.syntax.trees import build_trees
 
 from .experiment import (
     SEEDS,
@@ -25,6 +22,7 @@ from .experiment import (
     print_table,
     run,
     train,
+    trees_of,
 )
 from .metrics import calibration_error, sub_event_counts
 
@@ -39,8 +37,7 @@ SETUPS = {
 
 def ceiling() -> Counts:
     """Turn devel's gold events into states and back. Nothing is learned or kept."""
-    sources = list(map(DocText, parsed("devel")))
-    trees = build_trees((source, read_mentions(source)) for source in sources)
+    trees = trees_of(parsed("devel"))
     events = [doc._.events for doc in parsed("devel")]
     model = conditional_model()
     supervision = gather_supervision(

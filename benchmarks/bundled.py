@@ -7,6 +7,7 @@ import spacy
 import spacy_guspee
 from spacy_guspee.events.scoring import TOTAL
 from spacy_guspee.pipeline.docs import process
+from spacy_guspee.pipeline.loading import Recipe, load_for_extraction
 
 from .experiment import gold, percent, print_table, scores
 
@@ -19,6 +20,11 @@ def main() -> None:
     rows = []
     for name, nlp, documents in (
         ("bundled parser, proteins given", spacy_guspee.load(), given),
+        (
+            "the same, as `guspee extract` skips sentences",
+            load_for_extraction(Recipe()),
+            given,
+        ),
         ("en_core_web_sm's parser, proteins given", web, given),
         ("bundled parser and protein tagger", spacy_guspee.load(), raw),
     ):

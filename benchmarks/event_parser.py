@@ -7,12 +7,11 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import redirect_stderr
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from time import perf_counter, process_time
+from time import perf_counter
 from typing import Any
 
 import numpy as np
 import spacy
-from spacy.language import Language
 from spacy.tokens import Doc
 from thinc.api import Model
 
@@ -29,29 +28,31 @@ from spacy_guspee.event_parser.parsing import (
     settings_of,
 )
 from spacy_guspee.event_parser.training import Training, gains
-from spacy_guspee.events.anchors import DocText
 from spacy_guspee.events.document import Document
-from spacy_guspee.events.mentions import PROTEIN_LABELS, read_mentions
+from spacy_guspee.events.mentions import PROTEIN_LABELS
 from spacy_guspee.events.schema import GENIA_SIGNS
 from spacy_guspee.events.scoring import TOTAL, Counts, score_events
 from spacy_guspee.events.structures import Event, in_text_order
 from spacy_guspee.formats.documents import read_annotated
 from spacy_guspee.linear import softmax
 from spacy_guspee.model.supervision import gather_supervision
-from spacy_guspee.pipeline.docs import BATCH_SIZE, process
+from spacy_guspee.pipeline.docs import process
 from spacy_guspee.pipeline.training import train_extractor
-from spacy_guspee.syntax.trees import Trees, build_trees
 
-from .experiment import ANNOTATED, DATABASE, TEXT, gold, parsed, percent, print_table
+from .experiment import (
+    ANNOTATED,
+    DATABASE,
+    TEXT,
+    gold,
+    parsed,
+    percent,
+    print_table,
+    trees_of,
+)
 
 PRESETS = {"guspee": "default", "event_parser": "event_parser"}
 POOLED = ["1P", "2P", "2N"]
 HELD_OUT_EVERY = 4  # train abstracts, for comparing settings
-
-
-def trees_of(docs: Sequence[Doc]) -> Trees:
-    sources = list(map(DocText, docs))
-    return build_trees((source, read_mentions(source)) for source in sources)
 
 
 def counts(documents: Sequence[Document], found: Iterable[list[Event]]) -> Counts:
@@ -190,38 +191,21 @@ def settings() -> None:
 
 def compare(
     title: str, docs: Sequence[Doc], documents: Sequence[Document], **inputs: Any
-) -> dict[str, Language]:
+) -> None:
     """Train both extractors as `guspee train` does, and score them."""
-    rows, trained = [], {}
+    rows = []
     for name, preset in PRESETS.items():
         start = perf_counter()
         with redirect_stderr(io.StringIO()):
-            nlp = trained[name] = train_extractor(preset, **inputs)
+            nlp = train_extractor(preset, **inputs)
         seconds = perf_counter() - start
         found = (doc._.events for doc in nlp.pipe(doc.copy() for doc in docs))
         rows.append([name, *figures(counts(documents, found)), f"{seconds:.0f}"])
     print_table([title, "Recall", "Precision", "F1", "Training, s"], rows)
-    return trained
 
 
 def annotations() -> None:
-    trained = compare(
-        "Annotations", parsed("devel"), gold("devel"), annotated=[ANNOTATED]
-    )
-    web = spacy.load("en_core_web_sm", exclude=["ner"])
-    yardstick = _seconds(web, [document.text for document in gold("devel")])
-    rows = []
-    for name, nlp in trained.items():
-        copies = ([doc.copy() for doc in parsed("devel")] for _ in range(3))
-        seconds = np.median([_seconds(nlp, docs) for docs in copies])
-        rows.append([name, f"{yardstick / seconds:.1f}"])
-    print_table(["The component alone", "Yardsticks"], rows)
-
-
-def _seconds(nlp: Language, inputs: Sequence[str | Doc]) -> float:
-    start = process_time()
-    list(nlp.pipe(inputs, batch_size=BATCH_SIZE))
-    return process_time() - start
+    compare("Annotations", parsed("devel"), gold("devel"), annotated=[ANNOTATED])
 
 
 def database() -> None:

@@ -17,13 +17,16 @@ import spacy
 from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 
+from spacy_guspee import get_mentions
 from spacy_guspee.database.facts import Fact, fact_of
 from spacy_guspee.database.jsonl import write_database
+from spacy_guspee.events.anchors import DocText
 from spacy_guspee.events.document import Document
 from spacy_guspee.events.scoring import TOTAL, Counts, score_events
 from spacy_guspee.formats.documents import read_annotated
 from spacy_guspee.pipeline.corpus import read_docbins
 from spacy_guspee.pipeline.training import train_extractor
+from spacy_guspee.syntax.trees import Trees, build_trees
 
 CORPUS = Path("corpus")
 TEXT, ANNOTATED = CORPUS / "text.spacy", CORPUS / "annotated.spacy"
@@ -52,6 +55,10 @@ def parsed(name: str) -> list[Doc]:
         doc
         for _, doc in read_docbins([CORPUS / f"{name}.spacy"], spacy.blank("en").vocab)
     ]
+
+
+def trees_of(docs: Iterable[Doc]) -> Trees:
+    return build_trees((DocText(doc), get_mentions(doc)) for doc in docs)
 
 
 def train(setup: Setup, seed: int) -> Language:
