@@ -1,3 +1,4 @@
+import csv
 import os
 import shutil
 import subprocess
@@ -37,3 +38,24 @@ def test_the_train_workflow_fetches_its_corpus_and_scores_a_pipeline(
     total = srsly.read_json(project / "metrics" / "devel.json")["Total"]
     assert total["gold"] == 1789
     assert total["f1"] > 0.232  # the paper's figure
+
+
+def test_the_curation_workflow_runs_on_real_databases(public_data, tmp_path):
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data" / "pathways").symlink_to(public_data / "pathways")
+    shutil.copy(ROOT / "project.yml", tmp_path)
+    text = tmp_path / "corpus" / "pathways" / "text"
+    text.mkdir(parents=True)
+    (text / "1.txt").write_text("Overexpression of p53 induced expression of Mdm2.")
+    (text / "2.txt").write_text("IL-4 inhibits expression of STAT3.")
+    command = [sys.executable, "-m", "spacy", "project", "run", "curation"]
+    environment = {**os.environ, "GUSPEE_DATA": "data"}
+    subprocess.run(command, cwd=tmp_path, env=environment, check=True)
+    with (tmp_path / "training" / "curation" / "facts.tsv").open() as file:
+        rows = list(csv.DictReader(file, delimiter="\t"))
+    assert [
+        [row[key] for key in ("source", "relation", "target", "status")] for row in rows
+    ] == [
+        ["TP53", "increases-expression-of", "MDM2", "known"],
+        ["IL4", "decreases-expression-of", "STAT3", "new"],
+    ]
