@@ -2,6 +2,7 @@ import json
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 import spacy
@@ -178,3 +179,101 @@ def test_bad_input_gets_a_message_and_leaves_no_output(
     (tmp_path / "facts.jsonl").write_text('{"type": "Binding", "Theme": "P04637"}')
     assert message in guspee(*arguments.split(), fails=True)
     assert len(list(tmp_path.iterdir())) == 3
+
+
+REAL = ["--database", INVENTED / "trrust.tsv", "--names", INVENTED / "names.tsv"]
+
+
+def test_a_trained_pipeline_remembers_its_names(guspee):
+    Path("own.tsv").write_text("Hdm2\tMDM2\np53\tTP53\n")
+    guspee(
+        "train",
+        "-o",
+        "m",
+        "--continue",
+        "--text",
+        INVENTED / "train",
+        *REAL,
+        "--names",
+        "own.tsv",
+    )
+    Path("own.tsv").unlink()
+    Path("a.txt").write_text("Overexpression of p53 induced expression of Hdm2.")
+    Path("known.sif").write_text("p53\tincreases-expression-of\tMDM2\n")
+    guspee("curate", "a.txt", "-o", "out", "--model", "m", "--database", "known.sif")
+    [row] = Path("out/facts.tsv").read_text().splitlines()[1:]
+    assert row.startswith("TP53\tincreases-expression-of\tMDM2\t")
+    assert "\tknown\t" in row
+
+
+def test_the_report_comes_before_training(tmp_path):
+    (tmp_path / "a.txt").write_text(
+        "STAT3 induces expression of SOCS3. JAK2 is active."
+    )
+    (tmp_path / "db.tsv").write_text(
+        "STAT3\tSOCS3\tActivation\t1\nSTAT3\tMYC\tRepression\t2\nSTAT3\t2-Sep\tUnknown\t3\n"
+    )
+    command = [
+        "train",
+        "-o",
+        "m",
+        "--continue",
+        "--text",
+        "a.txt",
+        "--database",
+        "db.tsv",
+    ]
+    result = subprocess.run(
+        [sys.executable, "-m", "spacy_guspee", *command],
+        cwd=tmp_path,
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+    report = result.stderr.split("LOSS")[0]
+    for line in (
+        "Database: 2 distinct facts",
+        "TRRUST: 3 rows read",
+        "1 skipped: a gene symbol that a spreadsheet turned into a date",
+        "match nothing in the text: 1 of 3, most often MYC",
+        "match nothing in the database: 1 of 3, most often JAK2",
+        "Positive_regulation: 1\n",
+        "Negative_regulation: 0\n",
+    ):
+        assert line in report
+
+
+def test_continuing_keeps_what_was_known_and_learns_a_new_type(guspee):
+    Path("new").mkdir()
+    for n in range(30):
+        name = f"ABC{n:02}"
+        Path(f"new/{n}.txt").write_text(f"Acetylation of {name} was seen.")
+        Path(f"new/{n}.a1").write_text(f"T1\tProtein 15 20\t{name}\n")
+        Path(f"new/{n}.a2").write_text(
+            "T2\tAcetylation 0 11\tAcetylation\nE1\tAcetylation:T2 Theme:T1\n"
+        )
+    text = "JAK2 phosphorylates STAT5. Acetylation of STAT3 was seen."
+    found = {}
+    for folder, options in (("kept", ["--continue"]), ("blank", [])):
+        guspee("train", "-o", folder, "--annotated", "new", *options)
+        found[folder] = {event.type for event in spacy.load(folder)(text)._.events}
+    assert found["blank"] == {"Acetylation"}
+    assert found["kept"] >= {"Acetylation", "Phosphorylation"}
+    options = "--annotated", "new", "--continue", "--preset", "paper"
+    assert "default preset" in guspee("train", "-o", "x", *options, fails=True)
+
+
+def test_parses_are_cached_until_the_input_changes(guspee):
+    shutil.copytree(INVENTED / "devel", "text")
+
+    def cached_after_training():
+        guspee(
+            "train", "-o", "m", "--overwrite", "--annotated", "text", "--cache", "cache"
+        )
+        return {path: path.stat().st_mtime_ns for path in Path("cache").glob("*/*")}
+
+    first = cached_after_training()
+    assert len(first) == 1
+    assert cached_after_training() == first
+    min(Path("text").glob("*.a2")).write_text("")
+    assert len(cached_after_training()) == 2

@@ -96,3 +96,23 @@ def test_coordination_that_multiplies_is_cut_off_with_a_warning():
     with pytest.warns(LimitWarning, match="more than 1000 events"):
         [events] = model.predict((trees_of([doc]), 0.25))
     assert len(events) == 1000
+
+
+def test_three_long_lists_do_not_multiply_into_millions_of_events():
+    sizes = {"C": 90, "L": 90, "R": 300}
+    causes, left, right = ([f"{c}{i}x" for i in range(n)] for c, n in sizes.items())
+
+    def listed(names, place, head, label):
+        return [f"{names[0]}:{head}:{label}", *(f"{n}:{place}:conj" for n in names[1:])]
+
+    words = [*listed(causes, 0, 90, "nsubj"), "induces:90:ROOT", "binding:90:dobj"]
+    words += ["of:93:case", *listed(left, 93, 91, "nmod")]
+    words += ["to:184:case", *listed(right, 184, 91, "nmod")]
+    doc = parsed(" ".join(words), causes + left + right)
+    doc[90].tag_ = "VBZ"
+    model = trained(
+        [doc], [], {"Positive_regulation": ["induces"], "Binding": ["binding"]}
+    )
+    with pytest.warns(LimitWarning, match="more than 1000 events"):
+        [events] = model.predict((trees_of([doc]), 0.01))
+    assert 1000 <= len(events) <= 2000
