@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ...arrays import Flags, Floats, look_up
-from ...hashed import hashes
+from ..._hashed import WordTable
+from ...arrays import Flags, Floats
 from ...syntax.paths import Paths
 from ...syntax.trees import Trees
 
@@ -49,16 +49,13 @@ def path_scores(trees: Trees, paths: Paths) -> tuple[Floats, Floats]:
     climbs = up[:, 0] >= 0
     first_down = np.where(climbs, -1, paths.last_of(down))
 
-    def first_edge(above: dict[str, float], below: dict[str, float]) -> Floats:
-        return (
-            _by_label(trees, above, OTHER_EDGE)[up[:, 0]]
-            + _by_label(trees, below, OTHER_EDGE)[first_down]
-        )
+    # By node, then zeros for no node.
+    edges = np.vstack([_edge_scores(trees.labels).view(float), np.zeros(5)])
+    object_above, object_below, subject_above, subject_below, further = edges.T
 
     def has_child(*labels: str) -> Flags:
         return trees.marks(trees.heads[trees.has_label(*labels)])[paths.sources]
 
-    further = _by_label(trees, FURTHER_DOWN, OTHER_FURTHER)
     rest = further[down].sum(axis=1) - further[first_down]
     rest += OTHER_FURTHER * (up[:, 1:] >= 0).sum(axis=1)
     rest += OTHER_EDGE * (paths.lengths == 0) + SHARED * paths.leaves_by_coordination
@@ -67,14 +64,20 @@ def path_scores(trees: Trees, paths: Paths) -> tuple[Floats, Floats]:
         climbs & has_child("dobj", "nmod:of", "nsubjpass")
     )
     return (
-        first_edge(OBJECT_ABOVE, OBJECT_BELOW) + rest + HAS_OBJECT * has_object,
-        first_edge(SUBJECT_ABOVE, SUBJECT_BELOW) + rest,
+        object_above[up[:, 0]]
+        + object_below[first_down]
+        + rest
+        + HAS_OBJECT * has_object,
+        subject_above[up[:, 0]] + subject_below[first_down] + rest,
     )
 
 
-def _by_label(trees: Trees, scores: dict[str, float], default: float) -> Floats:
-    """Return a score for each node's edge, then zero for no node."""
-    keys = hashes(scores)
-    order = np.argsort(keys)
-    values = np.append(np.fromiter(scores.values(), float)[order], default)
-    return np.append(values[look_up(keys[order], trees.label_hashes)], 0)
+def _scores_as_bits(label: str) -> list[int]:
+    firsts = OBJECT_ABOVE, OBJECT_BELOW, SUBJECT_ABOVE, SUBJECT_BELOW
+    scores = [table.get(label, OTHER_EDGE) for table in firsts]
+    return list(
+        np.array([*scores, FURTHER_DOWN.get(label, OTHER_FURTHER)]).view(np.uint64)
+    )
+
+
+_edge_scores = WordTable(_scores_as_bits, 5)

@@ -10,7 +10,7 @@ import re
 import numpy as np
 
 from ..._hashed import WordTable
-from ...arrays import Floats, Ints, look_up
+from ...arrays import Floats, Ints
 from ...syntax.trees import Trees
 from .candidates import Candidates, Triggers
 from .families import Families
@@ -32,13 +32,12 @@ _ends_like_an_act = WordTable(lambda word: bool(DEVERBAL.search(word.lower())), 
 
 
 def seeded_triggers(trees: Trees, families: Families, lexicon: Lexicon) -> Triggers:
-    entries = look_up(lexicon.stems, trees.stem_hashes)
-    words = np.flatnonzero((entries >= 0) & (trees.mention_at < 0))
+    words, entries = lexicon.find(np.where(trees.mention_at < 0, trees.stem_hashes, 0))
     nodes = words.tolist()
     is_deverbal = _is_verb(map(trees.tags.__getitem__, nodes)) | _ends_like_an_act(
         map(trees.words.__getitem__, nodes)
     )
-    scores = lexicon.scores[entries[words]] + NOT_DEVERBAL * (is_deverbal == 0)
+    scores = lexicon.scores[entries] + NOT_DEVERBAL * (is_deverbal == 0)
     in_family = families.family_of == np.arange(len(families.types))[:, None]
     rows, family = np.nonzero(np.isfinite(scores) @ in_family.T)
     seeds = np.where(in_family[family], scores[rows], -np.inf)
