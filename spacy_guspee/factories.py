@@ -67,7 +67,7 @@ def make_event_parser(
     labels: list[str],
     spans_key: str | None,
 ) -> Any:
-    from .event_parser.component import EventParser
+    from .pipeline.event_parser import EventParser
 
     return EventParser(
         nlp, model, name, threshold=threshold, labels=labels, spans_key=spans_key

@@ -1,17 +1,24 @@
 """Load the pipeline that a command runs."""
 
 from enum import StrEnum
+from pathlib import Path
+from textwrap import shorten
 from typing import Any, NamedTuple
 
 import spacy
 from spacy.language import Language
+from spacy.pipeline import EditTreeLemmatizer, Tagger
+from spacy.util import is_package
 
 from .. import bundle
 from ..blas import use_fast_blas
+from ..errors import InputError
 from ..events.mentions import PROTEIN_LABELS
 from .checks import offered_labels
 from .names import attach_names
 from .skipping import skip_sentences_without_mentions
+
+MAX_CAUSE_CHARACTERS = 300
 
 
 class Extractor(StrEnum):
@@ -24,9 +31,7 @@ EXTRACTORS = [extractor.value for extractor in Extractor]
 
 def load_pipeline(model: str | None, **options: Any) -> Language:
     """Load a pipeline. It gets the protein tagger unless it has a source of mentions."""
-    nlp = (
-        use_fast_blas(spacy.load(model, **options)) if model else bundle.load(**options)
-    )
+    nlp = use_fast_blas(_read(model or bundle.BUNDLED, options))
     offered = offered_labels(nlp)
     if (
         "guspee_proteins" not in nlp.pipe_factories.values()
@@ -35,6 +40,35 @@ def load_pipeline(model: str | None, **options: Any) -> Language:
     ):
         nlp.add_pipe("guspee_proteins", first=True)
     return nlp
+
+
+def _read(model: str | Path, options: dict[str, Any]) -> Language:
+    if not (Path(model).is_dir() or is_package(str(model))):
+        raise InputError(
+            f"There is no pipeline {model}. Give a folder that `guspee train` wrote, "
+            "or the name of an installed pipeline."
+        )
+    try:
+        nlp = spacy.load(model, **options)
+        _require_tagger_files(nlp)
+    except InputError:
+        raise
+    except Exception as error:  # spaCy's readers pass on whatever a decoder raises
+        cause = shorten(f"{type(error).__name__}: {error}", MAX_CAUSE_CHARACTERS)
+        raise InputError(
+            f"Cannot load the pipeline {model} ({cause}). If it is damaged or "
+            "incomplete, copy or install it again."
+        ) from error
+    return nlp
+
+
+def _require_tagger_files(nlp: Language) -> None:
+    """spaCy lets these be missing, and then fails on each document."""
+    for name, pipe in nlp.components:
+        if isinstance(pipe, Tagger) and not pipe.labels:
+            raise FileNotFoundError(f"{name}/cfg lists no labels")
+        if isinstance(pipe, EditTreeLemmatizer) and pipe.labels and not len(pipe.trees):
+            raise FileNotFoundError(f"{name}/trees is missing")
 
 
 def keep_one_extractor(nlp: Language, chosen: Extractor | None = None) -> Any:

@@ -1,15 +1,27 @@
 """A trainable pipe that falls back on the bundled weights."""
 
-from collections.abc import Iterable
+import json
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from copy import deepcopy
 from pathlib import Path
 from typing import Any, Self
 
+import srsly
 from spacy.pipeline import TrainablePipe
 
 from .. import bundle
 from ..errors import InputError
+from .shapes import check_weights
 
 FORMAT_VERSION = 1
+
+
+def checksum(cfg: dict[str, Any], weights: bytes) -> int:
+    """Sum up the weights and the rest of the cfg, to catch accidental damage."""
+    rest = {key: value for key, value in cfg.items() if key != "checksum"}
+    return zlib.crc32(weights, zlib.crc32(json.dumps(rest, sort_keys=True).encode()))
 
 
 class PipeWithBundledWeights(TrainablePipe):
@@ -37,34 +49,61 @@ class PipeWithBundledWeights(TrainablePipe):
         self.from_disk(folder, exclude=["vocab"])
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        self.require_weights()
+        self._seal()
         return bytes(super().to_bytes(exclude=exclude))
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        self.require_weights()
+        self._seal()
         super().to_disk(path, exclude=exclude)
 
     def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> Self:
-        return self._load(super().from_bytes, bytes_data, list(exclude))
+        with self._reading("the given bytes"):
+            parts = srsly.msgpack_loads(bytes_data)
+            self._load(parts["cfg"], parts["model"])
+            super().from_bytes(bytes_data, exclude=[*exclude, "cfg", "model"])
+        return self
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
-        return self._load(super().from_disk, path, list(exclude))
+        with self._reading(str(path)):
+            self._load(Path(path, "cfg").read_bytes(), Path(path, "model").read_bytes())
+            super().from_disk(path, exclude=[*exclude, "cfg", "model"])
+        return self
 
-    def _load(self, read: Any, source: Any, exclude: list[str]) -> Self:
-        """Check the format before any weight is read."""
-        self.cfg = {}
-        read(source, exclude=[*exclude, "model"])
-        saved, self.cfg = self.cfg, {}
-        if saved.get("format", 0) > FORMAT_VERSION:
-            raise InputError(
-                f"'{self.name}' was saved in format {saved['format']}, and this release "
+    def _seal(self) -> None:
+        self.require_weights()
+        self.cfg["checksum"] = checksum(self.cfg, self.model.to_bytes())
+
+    def _load(self, cfg_json: str | bytes, weights: bytes) -> None:
+        """Leave the component as it was unless every check passes."""
+        cfg = json.loads(cfg_json)
+        if cfg["format"] > FORMAT_VERSION:
+            raise _Unsuitable(
+                f"'{self.name}' was saved in format {cfg['format']}, and this release "
                 f"reads up to {FORMAT_VERSION}. Upgrade spacy-guspee."
             )
-        if saved.get("model") != self.model.name:
-            raise InputError(
+        if cfg.get("checksum") != checksum(cfg, weights):
+            raise ValueError("the checksum differs")
+        if cfg["model"] != self.model.name:
+            raise _Unsuitable(
                 f"'{self.name}' is configured with the model {self.model.name}, but the "
-                f"weights are for {saved.get('model')}. Train the component first."
+                f"weights are for {cfg['model']}. Train the component first."
             )
-        read(source, exclude=[*exclude, "cfg", "vocab"])
-        self.cfg = saved
-        return self
+        check_weights(deepcopy(self.model).from_bytes(weights), self.model.name)
+        self.model.from_bytes(weights)
+        self.cfg = cfg
+
+    @contextmanager
+    def _reading(self, source: str) -> Iterator[None]:
+        try:
+            yield
+        except _Unsuitable:
+            raise
+        except Exception as error:  # a bad file can make a decoder raise anything
+            raise InputError(
+                f"'{self.name}' is damaged or incomplete in {source} ({error}). Copy "
+                "or install the pipeline again, or train the component again."
+            ) from error
+
+
+class _Unsuitable(InputError):
+    """The weights are whole, but not for this release or this model."""

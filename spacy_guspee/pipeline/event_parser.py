@@ -1,6 +1,6 @@
 """The `event_parser` component."""
 
-from ..pipeline.extractor import EventExtractor
+from .extractor import EventExtractor
 
 
 class EventParser(EventExtractor):
