@@ -43,7 +43,7 @@ class Decoder:
         ].tolist()
         self.place: list[int] = np.append(candidates.place, -1)[found.link].tolist()
         mentions = self.trees.mention_at[candidates.target_node]
-        self.mention: list[int] = np.append(mentions, -1)[found.link].tolist()
+        self.mention: list[int] = np.append(mentions, [-1])[found.link].tolist()
         self.extras: dict[int, dict[int, list[int]]] = defaultdict(
             lambda: defaultdict(list)
         )
