@@ -9,6 +9,7 @@ import spacy
 
 from spacy_guspee.cli.main import main
 from spacy_guspee.formats.documents import read_annotated
+from spacy_guspee.pipeline.corpus import read_docbins
 
 from .helpers import INVENTED, NESTED, SENTENCE, described, with_names
 from .texts import ANN, ANNOTATED, PUBMED, TEXT
@@ -277,3 +278,12 @@ def test_parses_are_cached_until_the_input_changes(guspee):
     assert cached_after_training() == first
     min(Path("text").glob("*.a2")).write_text("")
     assert len(cached_after_training()) == 2
+
+
+def test_two_processes_parse_as_one_does(guspee):
+    for n in (1, 2):
+        guspee("parse", DEVEL, "--annotated", "-o", f"{n}.spacy", "--n-process", n)
+    assert Path("1.spacy").read_bytes() == Path("2.spacy").read_bytes()
+    [(_, doc), *_] = read_docbins([Path("2.spacy")], spacy.blank("en").vocab)
+    assert doc.user_data["id"] == min(DEVEL.glob("*.txt")).stem
+    assert doc._.events

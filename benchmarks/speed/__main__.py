@@ -12,7 +12,7 @@ from spacy_guspee.formats.documents import read_documents
 from ..experiment import ANNOTATED, DATABASE, PROTOTYPES, TEXT, print_table
 from . import chart, inputs, jobs
 from .hard import hard_inputs
-from .measuring import GUSPEE, Cost, measure, measure_command
+from .measuring import GUSPEE, Cost, Job, measure, measure_command
 
 YARDSTICK_SAMPLE = 1400  # documents of the 14,000 on which the yardstick is timed
 
@@ -29,13 +29,16 @@ def targets(folder: Path) -> None:
     print(f"The yardstick: {n_words(raw) / yardstick:,.0f} words a second")
     start_up = measure(jobs.run_extract, sentence).seconds
     measure(jobs.run_parse, given)
+
+    def middle(job: Job, source: Path) -> float:
+        return median(measure(job, source).seconds for _ in range(3))
+
     seconds = {
-        "`guspee extract`, proteins given": measure(jobs.run_extract, given).seconds
-        - start_up,
-        "`guspee extract`, raw text": measure(jobs.run_extract, raw).seconds - start_up,
-        "the `guspee` component, events read": measure(
+        "`guspee extract`, proteins given": middle(jobs.run_extract, given) - start_up,
+        "`guspee extract`, raw text": middle(jobs.run_extract, raw) - start_up,
+        "the `guspee` component, events read": middle(
             partial(jobs.component, "guspee"), given
-        ).seconds,
+        ),
     }
     print_table(
         ["1,210 abstracts", "Yardsticks"],

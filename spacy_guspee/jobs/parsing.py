@@ -28,26 +28,27 @@ def parses(
     annotated: bool = False,
     every_sentence: bool = True,
     report: Report | None = None,
-) -> Iterator[DocBin]:
-    """Yield a DocBin for each document. Without a report, a bad one ends the job."""
+) -> Iterator[bytes]:
+    """Yield a packed DocBin for each document. Without a report, a bad one ends the job."""
     load = partial(load_for_parsing, model, every_sentence)
     report = report or Report(strict=True)
     return run(_packed, inputs, load, n_process, report=report, annotated=annotated)
 
 
-def _packed(doc: Doc, document: Document) -> DocBin:
+def _packed(doc: Doc, document: Document) -> bytes:
+    """A pickled DocBin would forget that it stores user data."""
     doc.user_data["id"] = document.id
-    return DocBin(docs=[doc], store_user_data=True)
+    return DocBin(docs=[doc], store_user_data=True).to_bytes()
 
 
-def merged(bins: Iterable[DocBin]) -> DocBin:
+def merged(bins: Iterable[bytes]) -> DocBin:
     whole = DocBin(store_user_data=True)
-    for docs in bins:
-        whole.merge(docs)
+    for packed in bins:
+        whole.merge(DocBin(store_user_data=True).from_bytes(packed))
     return whole
 
 
-def write_shards(bins: Iterator[DocBin], folder: Path) -> None:
+def write_shards(bins: Iterator[bytes], folder: Path) -> None:
     """The folder appears only when it is whole."""
     folder.parent.mkdir(parents=True, exist_ok=True)
     draft = Path(mkdtemp(".partial", f".{folder.name}.", folder.parent))
