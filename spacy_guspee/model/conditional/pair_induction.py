@@ -34,7 +34,7 @@ SIGN_SHARE = 0.6  # of the votes; a word that falls short is unsigned
 DOUBT = 1.5  # imagined votes on each side
 UNSIGNED_ALIKE = 0.35
 INDUCED = PLAUSIBLE + 0.1  # such a trigger needs a plain object
-ANCHOR_RATIO, ANCHOR_STRENGTH = 8.0, 20.0
+ANCHOR_RATIO, ANCHOR_STRENGTH = 8.0, 15.0
 
 
 def induce_from_pairs(counts: "PairCounts", vectors: Floats, given: Floats) -> Floats:
@@ -140,13 +140,14 @@ def _anchor_by_names(scores: Floats, counts: PairCounts, is_bare: Flags) -> None
     """Give an inner event's type the word that stands above its Themes most tellingly."""
     trees, families = counts.trees, counts.families
     words = np.flatnonzero(trees.is_content_word)
-    close = associate(
-        trees, words, counts.stems, counts.facts, families.schema
-    ).strength[0]
+    found = associate(trees, words, counts.stems, counts.facts, families.schema)
+    # Regulations stand above the same names, but above far fewer than their own event.
+    strength = found.strength[0]
+    close = np.where(strength > ANCHOR_STRENGTH, strength * found.support[0], 0)
     is_inner = is_bare & (counts.recorded.sum(axis=0) == 0)[families.family_of]
     for number in np.flatnonzero(is_inner).tolist():
         best = close[:, number].argmax()
-        if close[best, number] > ANCHOR_STRENGTH and np.isinf(scores[best]).all():
+        if close[best, number] and np.isinf(scores[best]).all():
             scores[best, number] = LIKELY
 
 
