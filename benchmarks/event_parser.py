@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import redirect_stderr
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from time import perf_counter
 from typing import Any
 
 import numpy as np
@@ -195,13 +194,11 @@ def compare(
     """Train both extractors as `guspee train` does, and score them."""
     rows = []
     for name, preset in PRESETS.items():
-        start = perf_counter()
         with redirect_stderr(io.StringIO()):
             nlp = train_extractor(preset, **inputs)
-        seconds = perf_counter() - start
         found = (doc._.events for doc in nlp.pipe(doc.copy() for doc in docs))
-        rows.append([name, *figures(counts(documents, found)), f"{seconds:.0f}"])
-    print_table([title, "Recall", "Precision", "F1", "Training, s"], rows)
+        rows.append([name, *figures(counts(documents, found))])
+    print_table([title, "Recall", "Precision", "F1"], rows)
 
 
 def annotations() -> None:

@@ -32,13 +32,14 @@ def describe_files(survey: Survey) -> str:
     return "\n".join(lines)
 
 
-def describe_fit(trees: Trees, facts: Sequence[Fact]) -> str:
-    in_database = Counter(written_names(facts))
+def describe_fit(trees: Trees, facts: Sequence[Fact], own_facts: Sequence[Fact]) -> str:
+    """own_facts: The database's facts without the copies that were lifted to families."""
+    in_database = Counter(written_names(own_facts))
     in_text = Counter(mention.name for mention in trees.mentions)
     lines = [
         f"Text: {len(trees.sources):,} documents, {len(trees.documents):,} sentences with names",
         _unmatched("database", "the text", in_database, in_text),
-        _unmatched("text", "the database", in_text, in_database),
+        _unmatched("text", "the database", in_text, set(written_names(facts))),
         "Sentences that hold all the names of a fact:",
     ]
     counts = sentences_with_evidence(trees, facts)

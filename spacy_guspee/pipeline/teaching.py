@@ -79,8 +79,9 @@ def prepare_lesson(
     # Only the whole corpus tells which other labels mark arguments.
     if more := {label.lower() for label in supervision.schema.entity_labels} - labels:
         trees = build_trees(documents(labels | more), keep_docs=False)
-    if facts:
-        logger.info(describe_fit(trees, facts))
+    if facts and logger.isEnabledFor(logging.INFO):
+        own = linker.names.ground(survey.facts, lift=False) if linker else facts
+        logger.info(describe_fit(trees, facts, own))
     return Lesson(trees, supervision, fingerprints)
 
 
