@@ -37,7 +37,9 @@ def workspace(tmp_path, prepared):
     return tmp_path
 
 
-@pytest.mark.parametrize("page", filter(examples, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page", list(filter(examples, PAGES)), ids=lambda page: page.name
+)
 def test_the_examples_run_and_print_what_they_show(page, workspace):
     if "en_core_web_sm" in str(examples(page)) and not os.environ.get("CI"):
         pytest.importorskip("en_core_web_sm")
