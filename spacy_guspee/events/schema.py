@@ -31,6 +31,11 @@ class Schema(NamedTuple):
     def names(self) -> list[str]:
         return [event_type.name for event_type in self.types]
 
+    @property
+    def theme_roles(self) -> dict[str, str]:
+        """Each type's first role, which all its events fill."""
+        return {event_type.name: event_type.roles[0].name for event_type in self.types}
+
     def to_json(self) -> str:
         return json.dumps(self)
 

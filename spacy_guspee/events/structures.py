@@ -74,6 +74,11 @@ def name_key(name: str) -> str:
     return re.sub(r"[\s\-‐‑–_]+", "", normalize("NFKC", name).casefold())
 
 
+def first_visible(mention: Mention) -> int:
+    """Return the offset that places a mention in a sentence: its first that is no space."""
+    return mention.end_char - len(mention.text.lstrip())
+
+
 def anchor(value: Mention | Event) -> Mention:
     """Return the text that stands for an argument: the mention, or the trigger."""
     return value.trigger if isinstance(value, Event) else value

@@ -18,6 +18,7 @@ from ..arrays import Ints
 from ..batching import batches_of
 from ..events.anchors import DocText
 from ..events.mentions import read_mentions
+from ..events.structures import first_visible
 
 SKIPPING_PARSER = "guspee_skipping_parser"
 SYNTAX = ("tok2vec", "tagger", "parser")
@@ -77,10 +78,7 @@ class Excerpt:
         is_first = marks == 1
         is_first[:1] = True
         firsts, sentences = np.flatnonzero(is_first), is_first.cumsum() - 1
-        starts = [
-            mention.end_char - len(mention.text.lstrip())
-            for mention in read_mentions(source)
-        ]
+        starts = list(map(first_visible, read_mentions(source)))
         tokens = np.searchsorted(source.starts, starts, "right") - 1
         has_mention = np.bincount(sentences[tokens], minlength=len(firsts)) > 0
         self.sentence_start, self.is_kept = firsts[sentences], has_mention[sentences]

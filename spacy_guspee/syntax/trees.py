@@ -15,7 +15,7 @@ from .._hashed import WordTable
 from ..arrays import Flags, Ints, ranges
 from ..batching import batches_of
 from ..events.anchors import DocText
-from ..events.structures import Mention, name_key
+from ..events.structures import Mention, first_visible, name_key
 from ..hashed import hash_string, hashes
 from ._columns import Columns
 from .stems import stem
@@ -192,7 +192,7 @@ def build_trees(
         bounds = [0, *(np.flatnonzero(parse[1:, 3] == 1) + 1).tolist(), len(parse)]
         offsets = [source.starts[token] for token in bounds[:-1]]
         extents = [
-            (mention.end_char - len(mention.text.lstrip()), mention.end_char, index)
+            (first_visible(mention), mention.end_char, index)
             for index, mention in enumerate(found, len(all_mentions))
         ]
         extents.sort(key=lambda extent: (extent[0], -extent[1]))

@@ -65,9 +65,7 @@ def associate(
 
 def _types_by_name(names: list[str], facts: Sequence[Fact], schema: Schema) -> Flags:
     """Return [name, type]: whether the name ends the chain of Themes of such a fact."""
-    theme_roles = {
-        event_type.name: event_type.roles[0].name for event_type in schema.types
-    }
+    theme_roles = schema.theme_roles
 
     known = {
         (name, type_)

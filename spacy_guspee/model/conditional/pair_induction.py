@@ -120,9 +120,7 @@ def _pairs_held(facts: Sequence[Fact], families: Families) -> tuple[_Pairs, _Pai
     """Return the families of each (actor, Theme) pair, and the types that are certain."""
     schema = families.schema
     numbers = {name: number for number, name in enumerate(schema.names)}
-    theme_roles = {
-        event_type.name: event_type.roles[0].name for event_type in schema.types
-    }
+    theme_roles = schema.theme_roles
     held: _Pairs = defaultdict(set)
     certain: _Pairs = defaultdict(set)
     for fact in facts:
