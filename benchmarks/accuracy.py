@@ -2,9 +2,9 @@
 
 from statistics import median
 
+from spacy_guspee.events._nesting import in_text_order
 from spacy_guspee.events.schema import GENIA_SIGNS
 from spacy_guspee.events.scoring import TOTAL, Counts, score_events
-from spacy_guspee.events.structures import in_text_order
 from spacy_guspee.factories import conditional_model
 from spacy_guspee.model.conditional.annotations import gold_labelling
 from spacy_guspee.model.conditional.batch import Batch

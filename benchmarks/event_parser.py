@@ -27,11 +27,12 @@ from spacy_guspee.event_parser.parsing import (
     settings_of,
 )
 from spacy_guspee.event_parser.training import Training, gains
+from spacy_guspee.events._nesting import in_text_order
 from spacy_guspee.events.document import Document
 from spacy_guspee.events.mentions import PROTEIN_LABELS
 from spacy_guspee.events.schema import GENIA_SIGNS
 from spacy_guspee.events.scoring import TOTAL, Counts, score_events
-from spacy_guspee.events.structures import Event, in_text_order
+from spacy_guspee.events.structures import Event
 from spacy_guspee.formats.documents import read_annotated
 from spacy_guspee.linear import softmax
 from spacy_guspee.model.supervision import gather_supervision

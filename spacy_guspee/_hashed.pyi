@@ -1,6 +1,7 @@
 from collections.abc import Callable, Iterable, Sequence
+from typing import Any
 
-from .arrays import Flags, Ints
+from .arrays import Flags, Floats, Ints
 
 class WordTable:
     def __init__(
@@ -10,13 +11,12 @@ class WordTable:
 
 def columns_of(keys: Ints, bits: int) -> Ints: ...
 def mix_in(keys: Ints, values: Ints | Flags) -> None: ...
-def group_by_row(rows: Ints, keys: Ints, n_rows: int) -> tuple[Ints, Ints]: ...
-def write_runs(
-    columns: Ints,
-    places: Ints,
-    keys: Ints,
-    starts: Ints,
-    lengths: Ints,
-    labels: Ints,
-    bits: int,
-) -> None: ...
+def joined_keys(name: str, size: int, *values: Ints | Flags) -> Ints: ...
+
+class Part:
+    def __init__(
+        self, bag: Any, things: Ints, labels: Ints, slots: Ints, n_slots: int, bits: int
+    ) -> None: ...
+    def count(self, sizes: Ints) -> None: ...
+    def write(self, places: Ints, columns: Ints) -> None: ...
+    def score(self, scores: Floats, weights: Floats) -> None: ...

@@ -8,7 +8,7 @@ from scipy.sparse import csr_matrix
 from spacy.strings import hash_string  # type: ignore[attr-defined]
 from thinc.api import Model
 
-from ._hashed import WordTable, group_by_row, mix_in, write_runs
+from ._hashed import Part, WordTable, joined_keys, mix_in
 from .arrays import Flags, Floats, Ints
 
 _hash_table = WordTable(hash_string, 1)
@@ -32,55 +32,60 @@ def feature_matrix(columns: Ints, offsets: Ints, bits: int) -> csr_matrix:
     return csr_matrix((ones, columns, offsets), shape=(len(offsets) - 1, 1 << bits))
 
 
-def joined_keys(name: str, size: int, *values: Ints | Flags) -> Ints:
-    keys = np.full(size, hash_string(name), np.uint64)
-    for value in values:
-        mix_in(keys, value)
-    return keys
-
-
 class Bag:
     """Collects the hashed features of numbered things."""
 
     def __init__(self, size: int) -> None:
-        self._all_rows = np.arange(size, dtype=np.int32)
-        self._rows: list[Ints] = []
-        self._keys: list[Ints] = []
+        self.size = size
+        self.features: list[tuple[Ints | None, Ints]] = []  # rows and keys
 
     def add(self, name: str, *values: Ints | Flags, rows: Ints | None = None) -> None:
         """Give each thing, or those in `rows`, the feature that joins its values."""
-        rows = self._all_rows if rows is None else rows
-        self._rows.append(rows)
-        self._keys.append(joined_keys(name, len(rows), *values))
+        if rows is None:
+            self.features.append((None, joined_keys(name, self.size, *values)))
+        else:
+            keys = joined_keys(name, len(rows), *values)
+            self.features.append((np.ascontiguousarray(rows, np.int64), keys))
 
-    @staticmethod
-    def matrix(
-        parts: Sequence[tuple["Bag", Ints, Ints, Ints]], n_slots: int, bits: int
-    ) -> csr_matrix:
-        """Each part is (bag, things, labels, slots): a slot scores a thing under a label."""
-        grouped = [bag._by_thing() for bag, *_ in parts]
-        sizes = np.zeros(n_slots + 1, np.int64)
-        for (_, things, _, slots), (_, starts) in zip(parts, grouped, strict=True):
-            sizes[slots + 1] += np.diff(starts)[things]
+
+class Features:
+    """A row of features for each slot. Scoring them once needs no matrix.
+
+    Each part is (bag, things, labels, slots): a slot scores a thing under a label.
+    """
+
+    def __init__(
+        self, parts: Sequence[tuple[Bag, Ints, Ints, Ints]], n_slots: int, bits: int
+    ) -> None:
+        self.n_slots, self.bits = n_slots, bits
+        self._parts = [
+            Part(bag, _longs(things), labels, _longs(slots), n_slots, bits)
+            for bag, things, labels, slots in parts
+        ]
+
+    def __matmul__(self, weights: Floats) -> Floats:
+        scores = np.zeros(self.n_slots, np.float32)
+        for part in self._parts:
+            part.score(scores, weights)
+        return scores
+
+    def matrix(self) -> csr_matrix:
+        sizes = np.zeros(self.n_slots + 1, np.int64)
+        for part in self._parts:
+            part.count(sizes[1:])
         offsets = sizes.cumsum()
-        columns, free = np.empty(offsets[-1], np.int32), offsets.copy()
-        for (_, things, labels, slots), (keys, starts) in zip(
-            parts, grouped, strict=True
-        ):
-            lengths = np.diff(starts)[things]
-            write_runs(
-                columns, free[slots], keys, starts[things], lengths, labels, bits
-            )
-            free[slots] += lengths
-        return feature_matrix(columns, offsets, bits)
-
-    def _by_thing(self) -> tuple[Ints, Ints]:
-        rows = np.concatenate(self._rows, dtype=np.int32)
-        return group_by_row(rows, np.concatenate(self._keys), len(self._all_rows))
+        columns, free = np.empty(offsets[-1], np.int32), offsets[:-1].copy()
+        for part in self._parts:
+            part.write(free, columns)
+        return feature_matrix(columns, offsets, self.bits)
 
 
-def HashedLinear() -> Model[csr_matrix, Floats]:
-    """Multiply a feature matrix by `W`, which its owner sets."""
+def _longs(values: Ints) -> Ints:
+    return values.astype(np.int64, copy=False)
+
+
+def HashedLinear() -> Model[csr_matrix | Features, Floats]:
+    """Multiply features by `W`, which its owner sets. Training takes a matrix."""
     return Model("hashed_linear", forward, params={"W": None})
 
 

@@ -7,9 +7,10 @@ import numpy as np
 import pytest
 from scipy.special import logsumexp
 
+from spacy_guspee.events._nesting import in_text_order
 from spacy_guspee.events.mentions import get_mentions
 from spacy_guspee.events.schema import GENIA_SIGNS, Schema, genia_types
-from spacy_guspee.events.structures import Event, Mention, in_text_order
+from spacy_guspee.events.structures import Event, Mention
 from spacy_guspee.factories import conditional_model
 from spacy_guspee.hashed import hashes
 from spacy_guspee.model.conditional.annotations import gold_labelling

@@ -11,8 +11,9 @@ from spacy_guspee.event_parser.arcs import Arcs
 from spacy_guspee.event_parser.conversion import ENTITY, Converter, GoldGraph
 from spacy_guspee.event_parser.forest import Forest
 from spacy_guspee.event_parser.settings import Settings
+from spacy_guspee.events._nesting import in_text_order
 from spacy_guspee.events.schema import GENIA_SIGNS, Schema, genia_types
-from spacy_guspee.events.structures import MAX_DEPTH, Event, in_text_order
+from spacy_guspee.events.structures import MAX_DEPTH, Event
 from spacy_guspee.linear import Choices
 from spacy_guspee.model.conditional.families import Families
 

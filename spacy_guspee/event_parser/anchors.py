@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Flags, Floats, Ints, join, look_up
-from ..hashed import Bag, conjoin, joined_keys
+from ..hashed import Bag, Features, conjoin, joined_keys
 from ..linear import Choices, binned, both, log_odds, softmax, valued
 from ..model.conditional.features import Words, trigger_features
 from .conversion import Converter, GoldGraph
@@ -67,14 +67,14 @@ class AnchorOptions:
         shared.add("guide", binned(guessed))
         family_keys = families.family_keys[families.family_of[self.types]]
         rows = np.arange(size)
-        indicators = Bag.matrix(
+        indicators = Features(
             [
                 (own, self.groups, families.type_keys[self.types], rows),
                 (shared, self.groups, family_keys, rows),
             ],
             size,
             BITS,
-        )
+        ).matrix()
         values = [
             (joined_keys("guide anchor", size), guessed[self.groups]),
             (joined_keys("guide type", size), typed),

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..arrays import Flags, Floats, Ints, ranges
-from ..hashed import Bag, conjoin, joined_keys
+from ..hashed import Bag, Features, conjoin, joined_keys
 from ..linear import Choices, binned, both, log_odds, valued
 from ..model.conditional.candidates import Candidates
 from ..model.conditional.features import Words, pair_features
@@ -92,7 +92,7 @@ def arc_choices(arcs: Arcs, words: Words, marginals: Marginals) -> Choices:
         single.add(name, is_missed, is_event, binned(values))
     single.add("unguided", is_missed, guessed == 0, active[0] == 0, active[1] == 0)
     rows = np.arange(size)
-    indicators = Bag.matrix(
+    indicators = Features(
         [
             (own, arcs.pair, places, rows),
             (shared, arcs.pair, roles, rows),
@@ -100,7 +100,7 @@ def arc_choices(arcs: Arcs, words: Words, marginals: Marginals) -> Choices:
         ],
         size,
         BITS,
-    )
+    ).matrix()
     slopes = [
         (joined_keys(name, size, places, is_missed), values)
         for name, values in beliefs.items()

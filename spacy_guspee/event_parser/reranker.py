@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import csr_matrix, hstack, vstack
 
 from ..arrays import Floats, Ints
-from ..hashed import Bag, conjoin, joined_keys
+from ..hashed import Bag, Features, conjoin, joined_keys
 from ..linear import Choices, binned, both, log_odds, valued
 from ..model.conditional.features import Words
 from .forest import Forest, Lists, incidence, scrambled, vertex_slots
@@ -201,4 +201,4 @@ def _below_best(lists: Lists) -> Floats:
 
 def _matrix(bag: Bag, size: int) -> csr_matrix:
     rows = np.arange(size)
-    return Bag.matrix([(bag, rows, np.zeros(size, np.uint64), rows)], size, BITS)
+    return Features([(bag, rows, np.zeros(size, np.uint64), rows)], size, BITS).matrix()

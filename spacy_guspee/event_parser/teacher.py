@@ -7,7 +7,8 @@ import numpy as np
 from thinc.api import Model
 
 from ..database.facts import Fact, fact_of, readings, with_inner_facts
-from ..events.structures import Event, in_text_order
+from ..events._nesting import in_text_order
+from ..events.structures import Event
 from ..model.conditional.model import build_conditional_model
 from ..model.supervision import Supervision
 from ..syntax.trees import Trees

@@ -1,3 +1,5 @@
+from collections.abc import Sequence
+
 from spacy.tokens import Doc
 
-def read_tokens(doc: Doc) -> tuple[list[str], list[int], str]: ...
+def read_tokens(doc: Doc) -> tuple[list[str], Sequence[int], str]: ...

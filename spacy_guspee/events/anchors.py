@@ -4,16 +4,17 @@ A Token extension with plain values and relative offsets is the one place that
 survives DocBin, JSON, `Span.as_doc`, `Doc.from_docs` and retokenizing.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from spacy.tokens import Doc
 
 from ..errors import InputError
+from ._records import record_keys
 from ._tokens import read_tokens
 
 FORMAT_VERSION = 1
-Record = Sequence[Any]
+Records = dict[int, Sequence[Any]]  # by the offset of their token
 
 
 class DocText:
@@ -24,7 +25,7 @@ class DocText:
         self.words, self.starts, self.text = read_tokens(doc)
 
 
-def write_records(doc: Doc, name: str, records: dict[int, list[Record]]) -> None:
+def write_records(doc: Doc, name: str, records: Records) -> None:
     """Replace the records called `name`, each list under its token's offset."""
     clear_records(doc, name)
     # The first token always has an entry, which tells "none found" from "never ran".
@@ -34,29 +35,23 @@ def write_records(doc: Doc, name: str, records: dict[int, list[Record]]) -> None
 
 
 def clear_records(doc: Doc, name: str) -> None:
-    for key in _keys(doc, name):
+    for key in record_keys(doc.user_data, name):
         del doc.user_data[key]
 
 
 def has_records(doc: Doc, name: str) -> bool:
-    return any(map(doc.user_data.get, _keys(doc, name)))
+    return any(map(doc.user_data.get, record_keys(doc.user_data, name)))
 
 
-def read_records(doc: Doc, name: str) -> Iterator[tuple[int, int, Record]]:
-    """Yield each record with its token's offset and its place on that token."""
-    for key in _keys(doc, name):
+def read_records(doc: Doc, name: str) -> Records:
+    """Return nothing only if the records were never written."""
+    records: Records = {}
+    for key in record_keys(doc.user_data, name):
         if value := doc.user_data[key]:
-            version, *entries = value
-            if version > FORMAT_VERSION:
+            if value[0] > FORMAT_VERSION:
                 raise InputError(
-                    f"This Doc stores {name} in format {version}, and this release "
+                    f"This Doc stores {name} in format {value[0]}, and this release "
                     f"reads up to {FORMAT_VERSION}. Upgrade spacy-guspee."
                 )
-            for place, entry in enumerate(entries):
-                yield key[2], place, entry
-
-
-def _keys(doc: Doc, name: str) -> list[Any]:
-    stored: dict[Any, Any] = doc.user_data
-    prefix = "._.", name
-    return [key for key in stored if isinstance(key, tuple) and key[:2] == prefix]
+            records[key[2]] = value[1:]
+    return records

@@ -1,14 +1,15 @@
 """Give a Doc its entity mentions, and read them back."""
 
-from bisect import bisect_right
 from collections.abc import Container, Iterable
+from itertools import pairwise
 from typing import Any
 
 from spacy.tokens import Doc, Span
 
 from ..errors import InputError
-from .anchors import DocText, Record, has_records, read_records, write_records
-from .structures import Identifier, Mention
+from ._records import Reader, mention_records
+from .anchors import DocText, has_records, read_records, write_records
+from .structures import Mention
 
 MENTIONS = "guspee_mentions"
 PROTEIN = "Protein"
@@ -39,7 +40,7 @@ def set_mentions(doc: Doc, mentions: Iterable[Mention | Span | tuple[Any, ...]])
 def store_mentions(
     source: DocText, mentions: Iterable[Mention | Span | tuple[Any, ...]]
 ) -> None:
-    records: dict[int, list[Record]] = {}
+    checked = []
     for given in mentions:
         start, end, label, id_ = _fields(given)
         if not 0 <= start < end <= len(source.text) or source.text[start:end].isspace():
@@ -47,30 +48,11 @@ def store_mentions(
                 f"The mention at {start}-{end} covers no text in a Doc of "
                 f"{len(source.text)} characters. Give character offsets, start first."
             )
-        offset = source.starts[bisect_right(source.starts, start) - 1]
         identifiers = given.identifiers if isinstance(given, Mention) else ()
-        mention = Mention(
-            source.text[start:end], start, end, label, id_, None, identifiers
+        checked.append(
+            Mention(source.text[start:end], start, end, label, id_, None, identifiers)
         )
-        record = mention_record(mention, offset)
-        records.setdefault(offset, []).append(record)
-    write_records(source.doc, MENTIONS, records)
-
-
-def mention_record(mention: Mention, offset: int) -> Record:
-    identifiers = tuple(map(tuple, mention.identifiers))
-    shift = mention.start_char - offset
-    return shift, mention.text, mention.label, mention.id, identifiers
-
-
-def recorded_mention(source: DocText, offset: int, record: Record) -> Mention | None:
-    """Return None if the text differs: `as_doc` copies records outside its span too."""
-    shift, text, label, id_, stored = record
-    start = offset + shift
-    if start < 0 or not source.text.startswith(text, start):
-        return None
-    identifiers = tuple(map(Identifier._make, stored)) if stored else ()
-    return Mention(text, start, start + len(text), label, id_, source.doc, identifiers)
+    write_records(source.doc, MENTIONS, mention_records(source, checked))
 
 
 def get_mentions(doc: Doc, spans_key: str | None = None) -> list[Mention]:
@@ -110,13 +92,8 @@ def has_given_mentions(doc: Doc, spans_key: str | None = None) -> bool:
 def read_mentions(source: DocText, spans_key: str | None = None) -> list[Mention]:
     """Return the mentions from `set_mentions`, else the span group, else `doc.ents`."""
     doc, text = source.doc, source.text
-    records = list(read_records(doc, MENTIONS))
-    if records or has_records(doc, MENTIONS):
-        mentions = [
-            mention
-            for offset, _, record in records
-            if (mention := recorded_mention(source, offset, record))
-        ]
+    if records := read_records(doc, MENTIONS):
+        mentions = Reader(source, records).mentions()
     else:
         spans = doc.spans.get(spans_key, doc.ents)
         mentions = [
@@ -124,6 +101,8 @@ def read_mentions(source: DocText, spans_key: str | None = None) -> list[Mention
             for start, end, label, id_ in map(_fields, spans)
             if text[start:end].strip()
         ]
+    if all(a.start_char < b.start_char for a, b in pairwise(mentions)):
+        return mentions
     return sorted(dict.fromkeys(mentions), key=lambda m: (m.start_char, -m.end_char))
 
 

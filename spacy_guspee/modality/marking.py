@@ -39,7 +39,7 @@ def learn_modality(
     flags = sites.flags
     rows = np.flatnonzero(flags.sum(axis=0)[pairs.modalities])
     choices = Choices(
-        pairs.features()[rows], _groups(pairs)[rows], offsets=pairs.seeds[rows]
+        pairs.features().matrix()[rows], _groups(pairs)[rows], offsets=pairs.seeds[rows]
     )
     weights = choices.fit(flags.ravel()[choices.groups], L2)
     columns = np.flatnonzero(np.abs(weights) >= MIN_WEIGHT)

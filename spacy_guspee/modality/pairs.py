@@ -3,10 +3,9 @@
 from functools import cached_property
 
 import numpy as np
-from scipy.sparse import csr_matrix
 
 from ..arrays import Flags, Floats, Ints, ranges
-from ..hashed import Bag, conjoin
+from ..hashed import Bag, Features, conjoin
 from ..syntax.paths import find_paths, nearby_pairs
 from ..syntax.trees import Trees
 from .cues import Cues, Kind, stems_beside
@@ -77,12 +76,12 @@ class Pairs:
     def seeds(self) -> Floats:
         return np.where(self.is_in_scope, IN_SCOPE, OUT_OF_SCOPE)
 
-    def features(self) -> csr_matrix:
+    def features(self) -> Features:
         bag, every = Bag(len(self)), np.arange(len(self))
         self._describe_ends(bag)
         self._describe_paths(bag)
         part = bag, every, self.modalities.astype(np.uint64), every
-        return Bag.matrix([part], len(self), BITS)
+        return Features([part], len(self), BITS)
 
     def _describe_ends(self, bag: Bag) -> None:
         trees, sites = self.trees, self.sites

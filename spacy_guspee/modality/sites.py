@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..arrays import Flags, Ints, join, ranges
+from ..events._nesting import with_inner_events
 from ..events.structures import Event
 from ..hashed import hashes
 from ..syntax.trees import Trees
@@ -20,7 +21,7 @@ class Sites:
 
     def __init__(self, trees: Trees, documents: Sequence[Sequence[Event]]) -> None:
         self.trees = trees
-        documents = list(map(_with_inner_events, documents))
+        documents = list(map(with_inner_events, documents))
         self.events = [event for events in documents for event in events]
         self.sizes = list(map(len, documents))
         self.documents = np.repeat(np.arange(len(documents)), self.sizes)
@@ -77,14 +78,3 @@ class Sites:
         owners, nodes = ranges(firsts, lengths)
         order = np.lexsort((self.trees.depths[nodes], owners))
         return nodes[order[lengths.cumsum() - lengths]]
-
-
-def _with_inner_events(events: Sequence[Event]) -> list[Event]:
-    """Unlike `in_text_order`, this keeps the order and spends no time on sorting."""
-    found, seen = list(events), set(map(id, events))
-    for event in found:
-        for _, value in event.arguments:
-            if isinstance(value, Event) and id(value) not in seen:
-                seen.add(id(value))
-                found.append(value)
-    return found

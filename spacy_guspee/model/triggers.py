@@ -5,7 +5,7 @@ from typing import Any
 
 from thinc.api import Model
 
-from ..events.structures import in_text_order
+from ..events._nesting import in_text_order
 from ..syntax.trees import Trees
 
 

@@ -9,6 +9,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from thinc.api import Model, Optimizer
 
+from ..batching import batches_of
 from ..database.prototypes import read_prototypes
 from ..database.reading import Survey, survey_database
 from ..errors import InputError
@@ -21,7 +22,7 @@ from ..events.storage import get_events, store_events
 from ..events.structures import Event
 from ..modality.marking import learn_modality, mark_modality
 from ..model.triggers import count_triggers
-from ..syntax.trees import Trees, build_trees
+from ..syntax.trees import BATCH_NODES, Trees, build_trees
 from .checks import require_mention_source, require_parse
 from .corpus import Corpus, as_paths
 from .names import find_linker
@@ -74,6 +75,10 @@ class EventExtractor(PipeWithBundledWeights):
         return dict(self.cfg.get("triggers", {}))
 
     def predict(self, docs: Iterable[Doc]) -> list[Prediction]:
+        batches = batches_of(docs, BATCH_NODES, len)
+        return [prediction for batch in batches for prediction in self._predict(batch)]
+
+    def _predict(self, docs: list[Doc]) -> list[Prediction]:
         labels = self.entity_labels | {
             label.lower() for label in self.schema.entity_labels
         }

@@ -1,7 +1,8 @@
 from array import array
+from collections.abc import Sequence
 
-from ..arrays import Ints
 from ..events.anchors import DocText
+from ..events.structures import Mention
 
 class Columns:
     bounds: list[int]
@@ -11,11 +12,6 @@ class Columns:
     words: list[str]
     tags: list[str]
     labels: list[str]
-    def add_sentence(
-        self,
-        source: DocText,
-        parse: Ints,
-        first: int,
-        end: int,
-        mentions: list[tuple[int, int, int]],
-    ) -> None: ...
+    def add_document(
+        self, source: DocText, mentions: Sequence[Mention], first_index: int
+    ) -> int: ...

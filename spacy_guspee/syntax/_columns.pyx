@@ -1,7 +1,7 @@
 """Build the nodes of parsed sentences, and gather them as columns."""
 
 from cpython cimport array
-from libc.stdint cimport int64_t
+from libc.stdint cimport int64_t, uint64_t
 
 from ._labels cimport unify_labels
 from ._nodes cimport Node, new_node, survivors
@@ -9,10 +9,18 @@ from ._words cimport recut
 
 import array
 
+import numpy as np
+from spacy.attrs import DEP, HEAD, SENT_START, TAG
+
 from ..errors import InputError
+from ..events.structures import first_visible
 
 cdef enum:
     UNSEEN = -1
+    N_NAMES = 1021  # tags and labels remembered
+
+cdef enum:  # the columns of a parse
+    HEAD_OFFSET, TAG_HASH, LABEL_HASH, OPENS_SENTENCE
 
 
 cdef class Columns:
@@ -20,40 +28,60 @@ cdef class Columns:
 
     cdef readonly array.array heads, starts, mention_at
     cdef readonly list bounds, words, tags, labels
-    cdef dict names  # tags and labels by their hashes
+    cdef int64_t[N_NAMES] hashes
+    cdef list names
 
     def __init__(self):
-        self.bounds, self.names = [0], {}
+        self.bounds, self.names = [0], [""] * N_NAMES
         self.heads, self.starts, self.mention_at = (array.array("i") for _ in range(3))
         self.words, self.tags, self.labels = [], [], []
 
-    def add_sentence(self, source, parse, Py_ssize_t first, Py_ssize_t end, list mentions):
-        """Add the tokens from `first` up to `end`.
+    def add_document(self, source, mentions, Py_ssize_t first_index):
+        """Add each sentence that has a mention, and return how many there were."""
+        cdef const int64_t[:, ::1] parse = source.doc.to_array(
+            [HEAD, TAG, DEP, SENT_START]
+        ).view(np.int64)
+        cdef const long long[::1] starts = source.starts
+        cdef list words = source.words, extents = extents_of(mentions, first_index), nodes
+        cdef Py_ssize_t first = 0, end, i, low = 0, high = 0, before = len(self.bounds)
+        if not len(parse) == len(words) == len(starts):
+            raise IndexError("The Doc has changed since its text was read.")
+        strings = source.doc.vocab.strings
+        for end in range(1, len(parse) + 1):
+            if end < len(parse) and parse[end, OPENS_SENTENCE] != 1:
+                continue
+            while high < len(extents) and (
+                end == len(parse) or <Py_ssize_t>extents[high][0] < starts[end]
+            ):
+                high += 1
+            if low < high:
+                nodes = [
+                    new_node(
+                        words[i],
+                        starts[i],
+                        self._name(strings, parse[i, TAG_HASH]),
+                        self._name(strings, parse[i, LABEL_HASH]),
+                    )
+                    for i in range(first, end)
+                ]
+                connect(nodes, &parse[first, HEAD_OFFSET], parse.shape[1])
+                self._add_sentence(nodes, extents[low:high], source.text)
+            first, low = end, high
+        return len(self.bounds) - before
 
-        parse: By token: the offset of its head, and the hashes of its tag and label.
-        mentions: The start, end and index of each, by start and then longest first.
-        """
-        cdef const int64_t[:, :] rows = parse
-        cdef list words = source.words, starts = source.starts, nodes = []
-        cdef Py_ssize_t i
+    cdef int _add_sentence(self, list nodes, list extents, str text) except -1:
         cdef Node node
-        if not 0 <= first < end <= min(len(rows), len(words), len(starts)) or rows.shape[1] < 3:
-            raise IndexError("The sentence lies outside the Doc.")
-        for i in range(first, end):
-            tag, label = self._name(source, rows[i, 1]), self._name(source, rows[i, 2])
-            nodes.append(new_node(words[i], starts[i], tag, label))
-        connect(nodes, rows[first:end, 0])
         unify_labels(nodes)
         for node in nodes:
-            if node.head is not None and node.text.isspace():
+            if node.head is not None and is_space(node.text):
                 node.successor = node.head
-        self._gather(recut(survivors(nodes), mentions, source.text))
+        return self._gather(recut(survivors(nodes), extents, text))
 
-    cdef str _name(self, source, int64_t key):
-        name = self.names.get(key)
-        if name is None:
-            name = self.names[key] = source.doc.vocab.strings[<unsigned long long>key]
-        return name
+    cdef inline str _name(self, strings, int64_t key):
+        cdef Py_ssize_t slot = <uint64_t>key % N_NAMES
+        if self.hashes[slot] != key:
+            self.names[slot], self.hashes[slot] = strings[<uint64_t>key], key
+        return self.names[slot]
 
     cdef int _gather(self, list nodes) except -1:
         cdef Node node
@@ -75,12 +103,30 @@ cdef class Columns:
         return 0
 
 
-cdef int connect(list nodes, const int64_t[:] offsets) except -1:
+cdef inline bint is_space(str word) noexcept:
+    cdef Py_UCS4 letter
+    for letter in word:
+        if not letter.isspace():
+            return False
+    return len(word) > 0
+
+
+cdef list extents_of(mentions, Py_ssize_t first_index):
+    """Return the start, end and index of each, by start and then longest first."""
+    cdef list keys = [
+        (first_visible(mention), -mention.end_char, index)
+        for index, mention in enumerate(mentions, first_index)
+    ]
+    keys.sort()
+    return [(start, -end, index) for start, end, index in keys]
+
+
+cdef int connect(list nodes, const int64_t* offsets, Py_ssize_t stride) except -1:
     """Set the heads. Any second root hangs on the first."""
     cdef Node node, root = None
     cdef Py_ssize_t i, head
     for i in range(len(nodes)):
-        node, head = nodes[i], i + offsets[i]
+        node, head = nodes[i], i + offsets[i * stride]
         node.row = UNSEEN
         if head != i and 0 <= head < len(nodes):
             node.head = nodes[head]

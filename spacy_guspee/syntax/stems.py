@@ -1,20 +1,29 @@
 """Reduce a word to its stem from its letters alone, alike behind any pipeline."""
 
-import re
+import threading
 
 from Stemmer import Stemmer
 
 # These endings name a thing or a quality, not an act: promoter, activity, inhibitor.
-NOT_AN_ACT = re.compile(r"(?:ity|ities|ors?|ers?|ive)$")
+NOT_AN_ACT = ("ity", "ities", "or", "ors", "er", "ers", "ive")
 LATIN_ENDINGS = (("duc", "duct"), ("scrib", "script"))  # reduce, reduction
+
+
+class _PerThread(threading.local):
+    """A Stemmer must not be shared between threads."""
+
+    def __init__(self) -> None:
+        # Porter's algorithm is frozen, so stored weights keep their meaning.
+        self.stem_word = Stemmer("porter", 0).stemWord
+
+
+_porter = _PerThread()
 
 
 def stem(word: str) -> str:
     word = word.lower().replace("-", "")
-    # Porter's algorithm is frozen, so stored weights keep their meaning.
-    # A Stemmer is cheap to make, and must not be shared between threads.
-    root: str = Stemmer("porter", 0).stemWord(word)
-    return f"{root}+" if NOT_AN_ACT.search(word) else root
+    root: str = _porter.stem_word(word)
+    return f"{root}+" if word.endswith(NOT_AN_ACT) else root
 
 
 def related_stems(root: str) -> list[str]:

@@ -1,21 +1,19 @@
 """Turn parsed Docs into flat arrays: one tree for each sentence with a mention."""
 
-from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
-from itertools import groupby, pairwise
+from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from spacy.attrs import DEP, HEAD, SENT_START, TAG
 from spacy.tokens import Doc
 
 from .._hashed import WordTable
 from ..arrays import Flags, Ints, ranges
 from ..batching import batches_of
 from ..events.anchors import DocText
-from ..events.structures import Mention, first_visible, name_key
+from ..events.structures import Mention, name_key
 from ..hashed import hash_string, hashes
 from ._columns import Columns
 from .stems import stem
@@ -172,10 +170,6 @@ def chain_tops(heads: Ints, follows: Flags) -> Ints:
     return tops
 
 
-def _sentence_after(offsets: list[int], extent: tuple[int, int, int]) -> int:
-    return bisect_right(offsets, extent[0])
-
-
 def build_trees(
     documents: Iterable[tuple[DocText, Sequence[Mention]]], *, keep_docs: bool = True
 ) -> Trees:
@@ -183,25 +177,12 @@ def build_trees(
     columns = Columns()
     sources: list[Source] = []
     all_mentions: list[Mention] = []
-    numbers = []
+    numbers: list[int] = []
     for number, (source, found) in enumerate(documents):
         sources.append(Source(source.text, source.doc if keep_docs else None))
-        if not found:
-            continue
-        parse = source.doc.to_array([HEAD, TAG, DEP, SENT_START]).view(np.int64)
-        bounds = [0, *(np.flatnonzero(parse[1:, 3] == 1) + 1).tolist(), len(parse)]
-        offsets = [source.starts[token] for token in bounds[:-1]]
-        extents = [
-            (first_visible(mention), mention.end_char, index)
-            for index, mention in enumerate(found, len(all_mentions))
-        ]
-        extents.sort(key=lambda extent: (extent[0], -extent[1]))
-        for after, group in groupby(extents, partial(_sentence_after, offsets)):
-            columns.add_sentence(
-                source, parse, bounds[after - 1], bounds[after], list(group)
-            )
-            numbers.append(number)
-        all_mentions += found
+        if found:
+            numbers += [number] * columns.add_document(source, found, len(all_mentions))
+            all_mentions += found
     return Trees(
         sources,
         all_mentions,

@@ -13,7 +13,7 @@ from ...syntax.trees import Trees
 from .candidates import Candidates, Triggers
 from .chart import build_chart
 from .families import families_for
-from .features import Words, link_matrix, trigger_matrix
+from .features import Words, link_rows, trigger_rows
 from .lexicon import Lexicon
 from .seeds import link_seeds, seeded_triggers
 
@@ -26,10 +26,8 @@ class Batch:
         triggers, words = _triggers(model, trees), Words(trees)
         self.candidates = Candidates(triggers)
         self.chart = build_chart(self.candidates)
-        self.features = vstack(
-            [trigger_matrix(words, triggers), link_matrix(words, self.candidates)],
-            "csr",
-        )
+        rows = trigger_rows(words, triggers), link_rows(words, self.candidates)
+        self.features = vstack([part.matrix() for part in rows], "csr")
         self.seeds = np.append(
             triggers.seeds, link_seeds(self.candidates, triggers.likely_words)
         )
@@ -42,13 +40,13 @@ def infer(model: Model[Any, Any], trees: Trees) -> tuple[Candidates, Floats]:
     """Return the promising candidates, and their marginals."""
     triggers, words = _triggers(model, trees), Words(trees)
     learned = model.layers[0].predict
-    typed = triggers.seeds + learned(trigger_matrix(words, triggers)).reshape(
+    typed = triggers.seeds + learned(trigger_rows(words, triggers)).reshape(
         triggers.seeds.shape
     )
     is_promising = (typed > MIN_TRIGGER_SCORE).any(axis=1)
     candidates = Candidates(triggers.select(is_promising))
     linked = link_seeds(candidates, triggers.likely_words) + learned(
-        link_matrix(words, candidates)
+        link_rows(words, candidates)
     )
     scores = np.append(typed[is_promising], linked)
     return candidates, build_chart(candidates).inside_outside(scores).counts

@@ -1,11 +1,10 @@
 """Describe triggers and links by words, tags, heads and labels. Never by a name."""
 
 import numpy as np
-from scipy.sparse import csr_matrix
 
 from ..._hashed import WordTable
 from ...arrays import Ints, join
-from ...hashed import Bag, conjoin, hash_string, joined_keys
+from ...hashed import Bag, Features, conjoin, hash_string, joined_keys
 from ...syntax.trees import Trees
 from .candidates import Candidates, Triggers
 
@@ -182,7 +181,7 @@ def pair_features(words: Words, candidates: Candidates) -> tuple[Bag, Bag]:
     return own, shared
 
 
-def trigger_matrix(words: Words, triggers: Triggers) -> csr_matrix:
+def trigger_rows(words: Words, triggers: Triggers) -> Features:
     """Return a row of features for each [trigger, type]."""
     families, allowed = triggers.families, np.isfinite(triggers.seeds)
     nodes, node_of = np.unique(triggers.words, return_inverse=True)
@@ -194,10 +193,10 @@ def trigger_matrix(words: Words, triggers: Triggers) -> csr_matrix:
         (by_type, node_of[rows], families.type_keys[types], slots),
         (by_family, node_of[rows], family_keys[types], slots),
     ]
-    return Bag.matrix(parts, allowed.size, BITS)
+    return Features(parts, allowed.size, BITS)
 
 
-def link_matrix(words: Words, candidates: Candidates) -> csr_matrix:
+def link_rows(words: Words, candidates: Candidates) -> Features:
     """Return a row of features for each link."""
     families, slots = candidates.families, np.arange(len(candidates.pair))
     by_place, by_role = pair_features(words, candidates)
@@ -208,4 +207,4 @@ def link_matrix(words: Words, candidates: Candidates) -> csr_matrix:
         (by_place, candidates.pair, place_keys[candidates.place], slots),
         (by_role, candidates.pair, families.role_keys[candidates.place], slots),
     ]
-    return Bag.matrix(parts, len(slots), BITS)
+    return Features(parts, len(slots), BITS)

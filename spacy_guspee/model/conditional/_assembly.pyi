@@ -1,0 +1,17 @@
+from ...arrays import Floats, Ints
+from ...events.structures import Event
+from ...syntax.trees import Trees
+
+class Assembler:
+    def __init__(
+        self,
+        trees: Trees,
+        names: list[str],
+        roles: list[str],
+        derivations: Ints,
+        probability: Floats,
+        alone: Floats,
+        empty: Floats,
+        threshold: float,
+    ) -> None: ...
+    def events(self, first_core: int, first_extra: int) -> list[list[Event]]: ...
