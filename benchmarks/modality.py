@@ -41,7 +41,7 @@ def main() -> None:
         rows.append([f"gold events, {name}", *cells(counts_by_event(sites, found))])
     for extractor in ("guspee", "event_parser"):
         pipe: Any = spacy.blank("en").add_pipe(extractor)
-        answers = (events for _, events in pipe.predict(parsed("devel")))
+        answers = (doc._.events for doc in pipe.pipe(parsed("devel")))
         task = score_modifications(zip(gold("devel"), answers, strict=True))
         rows.append([f"Task 3, bundled `{extractor}`", *cells(list(task.values()))])
     header = ["Events", "Negation", "Speculation", "Both, F1"]

@@ -5,6 +5,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ._arrays import join, ranges
+
+__all__ = ["Flags", "Floats", "Ints", "join", "look_up", "ranges", "table"]
+
 # The names are for the reader: NumPy's stubs lose the dtype in most operations.
 Ints = NDArray[Any]
 Floats = NDArray[Any]
@@ -13,24 +17,10 @@ Flags = NDArray[Any]
 
 def table(*columns: ArrayLike) -> Ints:
     """Stack columns into the int32 rows that compiled code takes; scalars repeat."""
-    return np.stack(np.broadcast_arrays(*columns), axis=1).astype(np.int32)
-
-
-def ranges(starts: Ints, lengths: Ints) -> tuple[Ints, Ints]:
-    """Concatenate ranges. Return the range that each value comes from, and the values."""
-    owners = np.repeat(np.arange(len(lengths)), lengths)
-    return owners, np.arange(len(owners)) + (starts - lengths.cumsum() + lengths)[
-        owners
-    ]
-
-
-def join(left: Ints, right: Ints) -> tuple[Ints, Ints]:
-    """Return every pair of indices at which the two arrays are equal, left ascending."""
-    order = np.argsort(right, kind="stable")
-    keys = right[order]
-    starts = keys.searchsorted(left)
-    owners, places = ranges(starts, keys.searchsorted(left, "right") - starts)
-    return owners, order[places]
+    rows = np.empty((*np.broadcast(*columns).shape, len(columns)), np.int32)
+    for number, column in enumerate(columns):
+        rows[:, number] = column
+    return rows
 
 
 def look_up(sorted_keys: Ints, queries: Ints) -> Ints:

@@ -20,7 +20,8 @@ def hashes(strings: Iterable[str]) -> Ints:
 
 def conjoin(first: Ints, second: Ints | Flags) -> Ints:
     """Hash two uint64 keys into one. Their order matters."""
-    first, second = np.broadcast_arrays(first, second)
+    if np.shape(first) != np.shape(second):
+        first, second = np.broadcast_arrays(first, second)
     keys = np.array(first, np.uint64, order="C")
     mix_in(keys.reshape(-1), second.reshape(-1))
     return keys

@@ -81,7 +81,7 @@ def test_none_means_that_no_extractor_ran(nlp):
 
 
 def test_a_newer_format_is_refused(doc):
-    doc.user_data["._.", "guspee_events", 0, None][0] = FORMAT_VERSION + 1
+    doc.user_data["._.", "guspee_events", 0, None] = [FORMAT_VERSION + 1]
     with pytest.raises(InputError, match="Upgrade"):
         described(doc)
 

@@ -14,6 +14,22 @@ from .structures import Event, Identifier
 cdef extern from "Python.h":
     int Py_EnterRecursiveCall(const char* where) except -1
     void Py_LeaveRecursiveCall()
+    bint PyObject_IS_GC(object)
+    bint PyObject_GC_IsTracked(object)
+    void PyObject_GC_UnTrack(void*)
+
+
+cdef tuple plain(tuple record):
+    """Hide a new record from the garbage collector if it can be in no cycle.
+
+    The collector does the same, but for one level of nesting at each run.
+    """
+    for item in record:
+        if PyObject_IS_GC(item) and (type(item) is not tuple or PyObject_GC_IsTracked(item)):
+            return record
+    if PyObject_GC_IsTracked(record):
+        PyObject_GC_UnTrack(<void*>record)
+    return record
 
 
 def record_keys(user_data, str name):
@@ -39,7 +55,8 @@ cdef Py_ssize_t token_start(const long long[::1] starts, Py_ssize_t offset) exce
 
 cdef tuple mention_record(mention, Py_ssize_t offset):
     identifiers = tuple(map(tuple, mention.identifiers)) if mention.identifiers else ()
-    return mention.start_char - offset, mention.text, mention.label, mention.id, identifiers
+    shift = mention.start_char - offset
+    return plain((shift, mention.text, mention.label, mention.id, identifiers))
 
 
 def mention_records(source, mentions):
@@ -68,18 +85,18 @@ def event_records(source, events):
         for role, value in event.arguments:
             if isinstance(value, Event):
                 inner_offset, inner_place = addresses[<size_t><void*>value]
-                arguments.append((role, inner_offset - offset, inner_place))
+                arguments.append(plain((role, inner_offset - offset, inner_place)))
             else:
-                arguments.append((role, mention_record(value, offset)))
-        records[offset][place] = (
+                arguments.append(plain((role, mention_record(value, offset))))
+        records[offset][place] = plain((
             event.type,
             trigger.start_char - offset,
             trigger.text,
             float(event.score),
-            tuple(arguments),
+            plain(tuple(arguments)),
             bool(event.negated),
             bool(event.speculated),
-        )
+        ))
     return records
 
 

@@ -29,9 +29,10 @@ def write_records(doc: Doc, name: str, records: Records) -> None:
     """Replace the records called `name`, each list under its token's offset."""
     clear_records(doc, name)
     # The first token always has an entry, which tells "none found" from "never ran".
+    # The garbage collector soon stops visiting plain tuples, but never lists.
     stored: dict[Any, Any] = doc.user_data
     for offset, entries in {0: [], **records}.items():
-        stored["._.", name, offset, None] = [FORMAT_VERSION, *entries]
+        stored["._.", name, offset, None] = FORMAT_VERSION, *entries
 
 
 def clear_records(doc: Doc, name: str) -> None:

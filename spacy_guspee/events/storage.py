@@ -22,11 +22,7 @@ def register_extensions() -> None:
 
 def set_events(doc: Doc, events: Iterable[Event]) -> None:
     """Replace a Doc's events. Those that nest in them are stored too."""
-    store_events(DocText(doc), events)
-
-
-def store_events(source: DocText, events: Iterable[Event]) -> None:
-    write_records(source.doc, EVENTS, event_records(source, events))
+    write_records(doc, EVENTS, event_records(DocText(doc), events))
 
 
 def get_events(doc: Doc) -> list[Event] | None:

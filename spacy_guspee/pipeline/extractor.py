@@ -13,12 +13,13 @@ from ..batching import batches_of
 from ..database.prototypes import read_prototypes
 from ..database.reading import Survey, survey_database
 from ..errors import InputError
-from ..events.anchors import DocText
+from ..events._records import event_records
+from ..events.anchors import DocText, Records, write_records
 from ..events.document import Document
 from ..events.mentions import has_given_mentions, read_mentions, with_labels
 from ..events.schema import GENIA_SIGNS, Schema, schema_from_json
 from ..events.scoring import TOTAL, score_events
-from ..events.storage import get_events, store_events
+from ..events.storage import EVENTS, get_events
 from ..events.structures import Event
 from ..modality.marking import learn_modality, mark_modality
 from ..model.triggers import count_triggers
@@ -28,8 +29,6 @@ from .corpus import Corpus, as_paths
 from .names import find_linker
 from .teaching import fingerprint, parsed_sides, prepare_lesson
 from .weights import PipeWithBundledWeights
-
-Prediction = tuple[DocText, list[Event]]
 
 
 class EventExtractor(PipeWithBundledWeights):
@@ -74,11 +73,11 @@ class EventExtractor(PipeWithBundledWeights):
         self.require_weights()
         return dict(self.cfg.get("triggers", {}))
 
-    def predict(self, docs: Iterable[Doc]) -> list[Prediction]:
+    def predict(self, docs: Iterable[Doc]) -> list[Records]:
         batches = batches_of(docs, BATCH_NODES, len)
-        return [prediction for batch in batches for prediction in self._predict(batch)]
+        return [records for batch in batches for records in self._predict(batch)]
 
-    def _predict(self, docs: list[Doc]) -> list[Prediction]:
+    def _predict(self, docs: list[Doc]) -> list[Records]:
         labels = self.entity_labels | {
             label.lower() for label in self.schema.entity_labels
         }
@@ -103,13 +102,11 @@ class EventExtractor(PipeWithBundledWeights):
             )
             for earlier, more in zip(events, marked, strict=True):
                 earlier += more
-        return list(zip(sources, events, strict=True))
+        return list(map(event_records, sources, events))
 
-    def set_annotations(
-        self, docs: Iterable[Doc], predictions: list[Prediction]
-    ) -> None:
-        for doc, (source, events) in zip(docs, predictions, strict=True):
-            store_events(source if source.doc is doc else DocText(doc), events)
+    def set_annotations(self, docs: Iterable[Doc], predictions: list[Records]) -> None:
+        for doc, records in zip(docs, predictions, strict=True):
+            write_records(doc, EVENTS, records)
 
     def initialize(
         self,

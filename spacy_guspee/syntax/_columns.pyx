@@ -4,7 +4,7 @@ from cpython cimport array
 from libc.stdint cimport int64_t, uint64_t
 
 from ._labels cimport unify_labels
-from ._nodes cimport Node, new_node, survivors
+from ._nodes cimport Node, Pool, survivors
 from ._words cimport recut
 
 import array
@@ -30,9 +30,10 @@ cdef class Columns:
     cdef readonly list bounds, words, tags, labels
     cdef int64_t[N_NAMES] hashes
     cdef list names
+    cdef Pool pool
 
     def __init__(self):
-        self.bounds, self.names = [0], [""] * N_NAMES
+        self.bounds, self.names, self.pool = [0], [""] * N_NAMES, Pool()
         self.heads, self.starts, self.mention_at = (array.array("i") for _ in range(3))
         self.words, self.tags, self.labels = [], [], []
 
@@ -56,7 +57,7 @@ cdef class Columns:
                 high += 1
             if low < high:
                 nodes = [
-                    new_node(
+                    self.pool.node(
                         words[i],
                         starts[i],
                         self._name(strings, parse[i, TAG_HASH]),
@@ -75,7 +76,9 @@ cdef class Columns:
         for node in nodes:
             if node.head is not None and is_space(node.text):
                 node.successor = node.head
-        return self._gather(recut(survivors(nodes), extents, text))
+        self._gather(recut(survivors(nodes), extents, text, self.pool))
+        self.pool.release()
+        return 0
 
     cdef inline str _name(self, strings, int64_t key):
         cdef Py_ssize_t slot = <uint64_t>key % N_NAMES

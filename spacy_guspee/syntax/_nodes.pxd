@@ -15,5 +15,13 @@ cdef class Node:
     cdef Py_ssize_t depth(self) noexcept
 
 
-cdef Node new_node(str text, Py_ssize_t start, str tag, str label)
+@cython.final
+cdef class Pool:
+    cdef list nodes
+    cdef Py_ssize_t n_used
+
+    cdef Node node(self, str text, Py_ssize_t start, str tag, str label)
+    cdef void release(self) noexcept
+
+
 cdef list survivors(list nodes)

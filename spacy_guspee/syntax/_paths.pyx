@@ -20,7 +20,7 @@ def walk_paths(
     """
     cdef Py_ssize_t n_pairs = len(sources), n_near = 0, pair
     cdef int64_t[::1] near = np.empty(n_pairs, np.int64), tops = np.empty(n_pairs, np.int64)
-    cdef int32_t[:, :, ::1] sides = np.empty((2, n_pairs, max_length + 1), np.int32)
+    cdef int64_t[:, :, ::1] sides = np.empty((2, max_length + 1, n_pairs), np.int64)
     cdef int32_t[::1] coordination = np.empty(n_pairs, np.int32)
     cdef int64_t[2] ends
     cdef int[2] lengths
@@ -39,17 +39,18 @@ def walk_paths(
             if skips[node]:
                 code |= skips[node] << (4 * side + 2 * (lengths[side] > 0))
             else:
-                sides[side, n_near, lengths[side]] = node
+                sides[side, lengths[side], n_near] = node
                 lengths[side] += 1
             ends[side] = heads[node]
             step += 1
         if ends[0] == ends[1] and lengths[0] + lengths[1] <= max_length:
             for side in range(2):
                 for i in range(lengths[side], max_length):
-                    sides[side, n_near, i] = -1
+                    sides[side, i, n_near] = -1
             near[n_near], tops[n_near], coordination[n_near] = pair, ends[0], code
             n_near += 1
-    source_side, target_side = sides.base[:, :n_near, :max_length].copy()
+    # NumPy is far faster along a few long columns than along many short rows.
+    source_side, target_side = sides.base[:, :max_length, :n_near].copy().swapaxes(1, 2)
     return (
         near.base[:n_near],
         tops.base[:n_near].copy(),

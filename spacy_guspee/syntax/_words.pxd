@@ -1,1 +1,4 @@
-cdef list recut(list nodes, list mentions, str text)
+from ._nodes cimport Pool
+
+
+cdef list recut(list nodes, list mentions, str text, Pool pool)

@@ -6,15 +6,13 @@ An extent is a start, an end and the index of a mention, or -1.
 """
 
 import re
-from itertools import pairwise
 
-from ._nodes cimport Node, new_node, survivors
+from ._nodes cimport Node, Pool, survivors
 
 HYPHENS = "-‐‑–"
 PREFIXES = "up|down|co|de|re|over|under|trans|auto|non|cross|hyper|hypo|super|un|pre"
 # A slash, or a hyphen before a plain word ("DNA-binding") that no prefix goes with.
 SEAM = re.compile(rf"(?i:\b(?:{PREFIXES})[{HYPHENS}])|(/|[{HYPHENS}](?=[a-z]{{4,}}\b))")
-PIECE = re.compile(r"[^\W_](?:.*[^\W_])?", re.DOTALL)
 
 
 cdef inline bint has_joiner(str word) noexcept:
@@ -29,7 +27,7 @@ cdef inline bint is_joiner(str word) noexcept:
     return len(word) == 1 and has_joiner(word)
 
 
-cdef list recut(list nodes, list mentions, str text):
+cdef list recut(list nodes, list mentions, str text, Pool pool):
     """Return the sentence's new nodes, in text order. Mentions are sorted by start."""
     cdef list disjoint = [], overlapping = []
     cdef Node node
@@ -39,12 +37,12 @@ cdef list recut(list nodes, list mentions, str text):
         else:
             disjoint.append(mention)
     nodes = merge(nodes, hyphenated_runs(nodes), text)
-    nodes = split_words(nodes, disjoint, text)
+    nodes = split_words(nodes, disjoint, text, pool)
     nodes = merge(nodes, disjoint, text)
     if overlapping:
         by_mention = {node.mention: node for node in nodes}
         for (start, end, index), host in overlapping:
-            node = new_node(text[start:end], start, "NN", "appos")
+            node = pool.node(text[start:end], start, "NN", "appos")
             node.head, node.mention = by_mention[host], index
             nodes.append(node)
         nodes.sort(key=start_of)
@@ -91,10 +89,10 @@ cdef list merge(list nodes, list extents, str text):
     return survivors(nodes)
 
 
-cdef list split_words(list nodes, list mentions, str text):
+cdef list split_words(list nodes, list mentions, str text, Pool pool):
     cdef list bounds = [offset for mention in mentions for offset in mention[:2]]
     cdef list result = [], last_pieces = [], pieces
-    cdef Py_ssize_t place = 0
+    cdef Py_ssize_t place = 0, i
     cdef bint is_cut
     cdef Node word, top, before, piece
     for word in nodes:
@@ -104,14 +102,15 @@ cdef list split_words(list nodes, list mentions, str text):
         is_cut = place < len(bounds) and <Py_ssize_t>bounds[place] < word.end
         if not is_cut and (place % 2 or not has_joiner(word.text)):
             continue
-        pieces = pieces_of(word, bounds, place, text)
+        pieces = pieces_of(word, bounds, place, text, pool)
         if not pieces:
             continue
         top = pieces[0]
         if len(pieces) == 1:
             word.start, word.end, word.text = top.start, top.end, top.text
             continue
-        for before, piece in pairwise(pieces):
+        for i in range(1, len(pieces)):
+            before, piece = pieces[i - 1], pieces[i]
             if "/" in text[before.end:piece.start]:
                 piece.attach(top, "conj")
             else:
@@ -128,21 +127,41 @@ cdef list split_words(list nodes, list mentions, str text):
     return result
 
 
-cdef list pieces_of(Node word, list bounds, Py_ssize_t place, str text):
+cdef list pieces_of(Node word, list bounds, Py_ssize_t place, str text, Pool pool):
     """Return the parts of a word. An odd place among the bounds is inside a mention."""
     cdef Py_ssize_t start = word.start, end
-    cdef list spans = []
+    cdef list pieces = []
     while start < word.end:
         end = min(word.end, <Py_ssize_t>bounds[place]) if place < len(bounds) else word.end
         if place % 2:
-            spans.append((start, end))
+            pieces.append(pool.node(text[start:end], start, "NN", "hyphen"))
         else:
-            seams = [m.start() for m in SEAM.finditer(text, start, end) if m[1]]
-            for left, right in pairwise([start, *seams, end]):
-                if piece := PIECE.search(text, left, right):
-                    spans.append(piece.span())
+            for seam in seams_in(text, start, end):
+                add_trimmed(pieces, text, start, seam, pool)
+                start = seam
+            add_trimmed(pieces, text, start, end, pool)
         start, place = end, place + 1
-    return [new_node(text[start:end], start, "NN", "hyphen") for start, end in spans]
+    return pieces
+
+
+cdef list seams_in(str text, Py_ssize_t start, Py_ssize_t end):
+    cdef Py_ssize_t i
+    for i in range(start, end):
+        # The pattern is slow, and most hyphens come before a digit or a capital.
+        if text[i] == "/" or (text[i] in "-‐‑–" and i + 4 < end and text[i + 1].islower()):
+            return [match.start() for match in SEAM.finditer(text, start, end) if match[1]]
+    return []
+
+
+cdef int add_trimmed(list pieces, str text, Py_ssize_t start, Py_ssize_t end, Pool pool) except -1:
+    """Add the stretch from its first letter or digit to its last, if it has any."""
+    while start < end and not text[start].isalnum():
+        start += 1
+    while start < end and not text[end - 1].isalnum():
+        end -= 1
+    if start < end:
+        pieces.append(pool.node(text[start:end], start, "NN", "hyphen"))
+    return 0
 
 
 cdef int share_suffix(Node stem, Node suffix, str text) except -1:

@@ -28,16 +28,14 @@ class Paths(NamedTuple):
 
     @property
     def lengths(self) -> Ints:
-        return np.count_nonzero(
-            np.hstack([self.source_side, self.target_side]) >= 0, axis=1
-        )
+        return _count(self.source_side) + _count(self.target_side)
 
     @property
     def inside(self) -> Ints:
         """The nodes between the two ends, with -1 in the gaps."""
         turns = (self.source_side[:, 0] >= 0) & (self.target_side[:, 0] >= 0)
-        top = np.where(turns, self.tops, -1)[:, None]
-        return np.hstack([self.source_side[:, 1:], top, self.target_side[:, 1:]])
+        top = np.where(turns, self.tops, -1)
+        return np.array([*self.source_side.T[1:], top, *self.target_side.T[1:]]).T
 
     @property
     def leaves_by_coordination(self) -> Flags:
@@ -46,10 +44,14 @@ class Paths(NamedTuple):
     @staticmethod
     def last_of(side: Ints) -> Ints:
         """Return the topmost node of each side, or -1."""
-        return side[np.arange(len(side)), np.count_nonzero(side >= 0, axis=1) - 1]
+        return side[np.arange(len(side)), _count(side) - 1]
 
     def select(self, rows: Ints | Flags) -> "Paths":
         return Paths._make(column[rows] for column in self)
+
+
+def _count(side: Ints) -> Ints:
+    return (side >= 0).sum(axis=1)
 
 
 def nearby_pairs(trees: Trees, sources: Ints, targets: Ints) -> tuple[Ints, Ints]:
