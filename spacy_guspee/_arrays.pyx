@@ -1,7 +1,7 @@
 """Operations on flat arrays that take NumPy many passes."""
 
 from cpython.pyport cimport PY_SSIZE_T_MAX
-from libc.stdint cimport int64_t, uint64_t
+from libc.stdint cimport int64_t, uint8_t, uint64_t
 
 import numpy as np
 
@@ -29,8 +29,8 @@ def ranges(starts, lengths):
 
 def join(left, right):
     """Return every pair of indices at which two arrays of integers are equal, in order."""
-    cdef const int64_t[:] ours = np.asarray(left, np.int64)
-    cdef const int64_t[:] theirs = np.asarray(right, np.int64)
+    cdef const int64_t[:] ours = bits_of(left)
+    cdef const int64_t[:] theirs = bits_of(right)
     cdef int bits = 1 + int(len(theirs)).bit_length()
     # A hash table of each key's first index; then by index, the next and how many remain.
     cdef int64_t[::1] space = np.full((1LL << bits) + 2 * len(theirs) + len(ours), -1, np.int64)
@@ -67,3 +67,21 @@ cdef inline int64_t* entry_for(
     while table[place] >= 0 and keys[table[place]] != key:
         place = (place + 1) & ((1ULL << bits) - 1)
     return &table[place]
+
+
+def is_in(values, few):
+    """Flag the integers that are among a few others."""
+    cdef const int64_t[:] ours = bits_of(values), theirs = bits_of(few)
+    flags = np.zeros(len(ours), bool)
+    cdef uint8_t[::1] found = flags
+    cdef Py_ssize_t i, j
+    for j in range(len(theirs)):
+        for i in range(len(ours)):
+            found[i] |= ours[i] == theirs[j]
+    return flags
+
+
+cdef bits_of(values):
+    if values.dtype.char == "L":
+        return values.view(np.int64)
+    return values.astype(np.int64, copy=False)

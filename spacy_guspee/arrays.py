@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._arrays import join, ranges
+from ._arrays import is_in, join, ranges
 
-__all__ = ["Flags", "Floats", "Ints", "join", "look_up", "ranges", "table"]
+__all__ = ["Flags", "Floats", "Ints", "is_in", "join", "look_up", "ranges", "table"]
 
 # The names are for the reader: NumPy's stubs lose the dtype in most operations.
 Ints = NDArray[Any]

@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from ..arrays import Flags, Ints, look_up
+from ..arrays import Flags, Ints, is_in, join
 from ..hashed import hashes
 from ..syntax.stems import stem
 from ..syntax.trees import Trees
@@ -56,7 +56,7 @@ def stems_of(words: str) -> Ints:
 
 
 def is_among(stems: Ints, words: str) -> Flags:
-    return (stems[:, None] == stems_of(words)).any(axis=1)
+    return is_in(stems, stems_of(words))
 
 
 def stems_beside(trees: Trees, nodes: Ints, step: int) -> Ints:
@@ -83,8 +83,8 @@ class Cues:
     def __init__(self, trees: Trees, nodes: Ints) -> None:
         known, entries = _lexicon()
         stems = trees.stem_hashes
-        places = look_up(known, stems[nodes])
-        nodes, places = nodes[places >= 0], places[places >= 0]
+        rows, places = join(stems[nodes], known)
+        nodes = nodes[rows]
         before, after = stems_beside(trees, nodes, -1), stems_beside(trees, nodes, 1)
         is_not = is_among(stems[nodes], "not")
         is_idiom = is_not & (

@@ -1,8 +1,10 @@
 """The words that each cue applies to, by English grammar alone."""
 
+from functools import cache
+
 import numpy as np
 
-from ..arrays import Flags, Ints, join, ranges
+from ..arrays import Flags, Ints, is_in, join, ranges
 from ..hashed import hashes
 from ..syntax.paths import MAX_GAP
 from ..syntax.trees import Trees
@@ -60,10 +62,10 @@ class Scopes:
         return np.append(owners, owners[rises]), np.append(nodes, verbs)
 
     def has_label(self, nodes: Ints, labels: str) -> Flags:
-        return _is_one_of(self.trees.label_hashes[nodes], labels)
+        return is_in(self.trees.label_hashes[nodes], _keys_of(labels))
 
     def _has_tag(self, nodes: Ints, tags: str) -> Flags:
-        return _is_one_of(self.trees.tag_hashes[nodes], tags)
+        return is_in(self.trees.tag_hashes[nodes], _keys_of(tags))
 
     def _governs(self, owners: Ints, nodes: Ints) -> Flags:
         cues = self.cues
@@ -80,7 +82,7 @@ class Scopes:
             above = trees.heads[after]
             climbs = (above > after) & self.has_label(after, PREMODIFIERS)
             after = np.where(climbs, above, after)
-        leads = np.isin(kinds, [Kind.ADVERB, Kind.DETERMINER, Kind.CONTRAST])
+        leads = is_in(kinds, np.array([Kind.ADVERB, Kind.DETERMINER, Kind.CONTRAST]))
         modifies = (kinds == Kind.MODIFIER) & (trees.heads[nodes] >= 0)
         # The parse is the better guide in "did not, however, induce".
         is_apart = (kinds == Kind.ADVERB) & self.has_label(nodes, "neg")
@@ -93,8 +95,10 @@ class Scopes:
         denies = (cues.modalities == NEGATION) & (cues.kinds != Kind.HINT)
         outer = denies & (self.foci != cues.nodes) & (cues.kinds != Kind.CONTRAST)
         inner = denies & (self.foci == cues.nodes)
-        doubled = np.intersect1d(self.foci[outer], self.foci[inner])
-        return denies & np.isin(self.foci, doubled)
+        is_doubled = self.trees.marks(self.foci[outer]) & self.trees.marks(
+            self.foci[inner]
+        )
+        return denies & is_doubled[self.foci]
 
     def _family(self, parents: Ints, of: Ints) -> tuple[Ints, Ints]:
         """Return index pairs: into `parents`, and the nodes whose `of` is that parent."""
@@ -153,5 +157,6 @@ class Scopes:
         return owners[rows[is_complement]], children[is_complement]
 
 
-def _is_one_of(keys: Ints, names: str) -> Flags:
-    return (keys[:, None] == hashes(names.split())).any(axis=1)
+@cache
+def _keys_of(names: str) -> Ints:
+    return hashes(names.split())

@@ -9,6 +9,7 @@ from ..events._nesting import with_inner_events
 from ..events.structures import Event
 from ..hashed import hashes
 from ..syntax.trees import Trees
+from ._flat import flatten
 
 DOCUMENT_SHIFT = 32
 
@@ -25,28 +26,15 @@ class Sites:
         self.events = [event for events in documents for event in events]
         self.sizes = list(map(len, documents))
         self.documents = np.repeat(np.arange(len(documents)), self.sizes)
-        numbers = {id(event): number for number, event in enumerate(self.events)}
         self._keys = trees.documents[trees.sentences].astype(np.int64) << DOCUMENT_SHIFT
         self._keys += trees.starts
-        self.triggers = self._topmost(
-            np.array([event.trigger.start_char for event in self.events], int),
-            np.array([event.trigger.end_char for event in self.events], int),
-        )
-        self.types = hashes(event.type for event in self.events)
-
-        # By argument: its event, the event that it is or -1, and its node.
-        arguments = [pair for event in self.events for pair in event.arguments]
-        self.holders = np.repeat(
-            np.arange(len(self.events)), [len(event.arguments) for event in self.events]
-        )
-        self.inner = np.array(
-            [numbers.get(id(value), -1) for _, value in arguments], int
-        )
-        starts = [-1 if isinstance(v, Event) else v.start_char for _, v in arguments]
-        mentions = self._node_at(self.documents[self.holders], np.array(starts, int))
+        # The last three are by argument, as is `values`, which holds its node.
+        starts, ends, self.holders, self.inner, mention_starts = flatten(self.events)
+        self.triggers = self._topmost(starts, ends)
+        self.types = hashes([event.type for event in self.events])
+        mentions = self._node_at(self.documents[self.holders], mention_starts)
         self.values = np.where(self.inner >= 0, self.triggers[self.inner], mentions)
-
-        self.is_nested = np.isin(np.arange(len(self.events)), self.inner)
+        self.is_nested = np.bincount(self.inner + 1, minlength=len(starts) + 1)[1:] > 0
 
     @property
     def flags(self) -> Flags:

@@ -10,7 +10,7 @@ import numpy as np
 from spacy.tokens import Doc
 
 from .._hashed import WordTable
-from ..arrays import Flags, Ints, ranges
+from ..arrays import Flags, Ints, is_in, ranges
 from ..batching import batches_of
 from ..events.anchors import DocText
 from ..events.structures import Mention, name_key
@@ -82,10 +82,7 @@ class Trees:
         return marks
 
     def has_label(self, *labels: str) -> Flags:
-        found = np.zeros(len(self), bool)
-        for key in hashes(labels):
-            found |= self.label_hashes == key
-        return found
+        return is_in(self.label_hashes, hashes(labels))
 
     @cached_property
     def is_content_word(self) -> Flags:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Floats, Ints, look_up
+from ...arrays import Floats, Ints, join
 
 
 class Lexicon(NamedTuple):
@@ -13,12 +13,7 @@ class Lexicon(NamedTuple):
 
     def find(self, keys: Ints) -> tuple[Ints, Ints]:
         """Return the indices of the keys that are stems here, and their rows."""
-        # Most words are no trigger, and their low bits say so faster than a search.
-        is_possible = np.zeros(1 << 16, bool)
-        is_possible[self.stems.astype(np.uint16)] = True
-        found = np.flatnonzero(is_possible[keys.astype(np.uint16)])
-        rows = look_up(self.stems, keys[found])
-        return found[rows >= 0], rows[rows >= 0]
+        return join(keys, self.stems)
 
     def without_empty_rows(self) -> "Lexicon":
         used = np.isfinite(self.scores).any(axis=1)

@@ -10,7 +10,7 @@ import re
 import numpy as np
 
 from ..._hashed import WordTable
-from ...arrays import Floats, Ints
+from ...arrays import Floats, Ints, is_in
 from ...syntax.trees import Trees
 from .candidates import Candidates, Triggers
 from .families import Families
@@ -51,7 +51,7 @@ def link_seeds(candidates: Candidates, likely_words: Ints) -> Floats:
     as_object, as_subject = (scores[pair] for scores in path_scores(trees, paths))
     linked = np.where(candidates.is_required, as_object, as_subject)
     # Partners, as in "A binds B", play the same role whatever their grammar.
-    has_partners = np.isin(
+    has_partners = is_in(
         families.place_family, families.place_family[families.is_repeat]
     )
     linked = np.where(has_partners[place], np.maximum(as_object, as_subject), linked)
