@@ -64,6 +64,14 @@ def test_batches_cut_only_the_documents_that_are_too_long(nlp):
     assert ((pieces > 1) == (np.bincount(trees.documents) > 8)).all()
 
 
+def test_a_part_has_only_its_own_documents(nlp):
+    """Or each batch of a corpus would cost as much as the corpus has documents."""
+    trees = trees_of([nlp("Cells grew."), nlp(FACT)] * 3)
+    [(documents, part)] = trees.parts(np.array([1, 2]))
+    assert documents == slice(3, 6)
+    assert (part.documents.tolist(), part.sources) == ([0, 2], trees.sources[3:])
+
+
 @pytest.mark.parametrize("space", ["\xa0", "\u2009", "\n", "  "])
 def test_odd_spaces_change_no_event(nlp, space):
     assert described(nlp(FACT.replace(" ", space))) == EVENTS

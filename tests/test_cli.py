@@ -9,6 +9,7 @@ import spacy
 
 from spacy_guspee.cli.main import main
 from spacy_guspee.formats.documents import read_annotated
+from spacy_guspee.jobs import parsing
 from spacy_guspee.pipeline.corpus import read_docbins
 
 from .helpers import INVENTED, NESTED, SENTENCE, described, with_names
@@ -287,3 +288,42 @@ def test_two_processes_parse_as_one_does(guspee):
     [(_, doc), *_] = read_docbins([Path("2.spacy")], spacy.blank("en").vocab)
     assert doc.user_data["id"] == min(DEVEL.glob("*.txt")).stem
     assert doc._.events
+
+
+def test_parsing_into_a_folder(guspee, monkeypatch):
+    def stored(path):
+        docs = read_docbins([Path(path)], spacy.blank("en").vocab)
+        return [(doc.user_data["id"], doc.to_json()) for _, doc in docs]
+
+    guspee("parse", DEVEL, "-o", "one.spacy")
+    monkeypatch.setattr(parsing, "SHARD_BYTES", 1)
+    guspee("parse", INVENTED / "train", "-o", "parses")
+    assert len(list(Path("parses").iterdir())) == 6
+    assert "--overwrite" in guspee("parse", DEVEL, "-o", "parses", fails=True)
+    guspee("parse", DEVEL, "-o", "parses", "--overwrite")
+    assert stored("parses") == stored("one.spacy")
+
+    Path("parses/notes.txt").write_text("mine")
+    again = "parse", DEVEL, "-o", "parses", "--overwrite"
+    assert "notes.txt" in guspee(*again, fails=True)
+    assert len(list(Path("parses").iterdir())) == 3
+
+
+def test_too_much_text_for_one_docbin_is_refused_before_parsing(guspee, monkeypatch):
+    monkeypatch.setattr(parsing, "MAX_DOCBIN_CHARACTERS", 100)
+    monkeypatch.setattr(parsing, "load_for_parsing", lambda *_: pytest.fail("parsed"))
+    assert "a folder" in guspee("parse", DEVEL, "-o", "one.spacy", fails=True)
+    assert not list(Path().iterdir())
+
+
+@pytest.mark.parametrize("command", ["extract", "curate"])
+def test_a_cluster_takes_no_processes(guspee, command):
+    options = "-o", "out", "--n-process", 2, "--scheduler", "unused"
+    assert "own workers" in guspee(command, DEVEL, *options, fails=True)
+
+
+def test_curate_loads_its_pipeline_once(guspee, monkeypatch):
+    loads, load = [], spacy.load
+    monkeypatch.setattr(spacy, "load", lambda *a, **k: loads.append(a) or load(*a, **k))
+    assert "from 2 documents" in guspee("curate", DEVEL, "-o", "out")
+    assert len(loads) == 1

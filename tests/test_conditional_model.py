@@ -5,6 +5,7 @@ import random
 import numpy as np
 import pytest
 
+from spacy_guspee.events.structures import MAX_DEPTH
 from spacy_guspee.factories import conditional_model
 from spacy_guspee.model.conditional.coverage import (
     curated_documents,
@@ -116,3 +117,25 @@ def test_three_long_lists_do_not_multiply_into_millions_of_events():
     with pytest.warns(LimitWarning, match="more than 1000 events"):
         [events] = model.predict((trees_of([doc]), 0.01))
     assert 1000 <= len(events) <= 2000
+
+
+def test_a_chain_of_causes_is_cut_at_the_depth_limit():
+    """Each "inducing A" is the subject of the next."""
+    length = 3 * MAX_DEPTH
+    names = [f"P{i}x" for i in range(length)]
+    words = []
+    for i, name in enumerate(names):
+        head = f"{2 * i + 2}:nsubj" if i < length - 1 else f"{2 * i}:ROOT"
+        words += [f"inducing:{head}", f"{name}:{2 * i}:dobj"]
+    doc = parsed(" ".join(words), names)
+    for token in list(doc)[::2]:
+        token.tag_ = "VBG"
+    model = trained([doc], [], {"Positive_regulation": ["inducing"]})
+    with pytest.warns(LimitWarning, match="nest more than"):
+        [events] = model.predict((trees_of([doc]), 0.25))
+
+    def depth(value):
+        inner = (depth(v) for _, v in getattr(value, "arguments", ()))
+        return 1 + max(inner, default=-1)
+
+    assert max(map(depth, events)) == MAX_DEPTH

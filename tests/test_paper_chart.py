@@ -132,7 +132,7 @@ def check_against_enumeration(docs, kappa, seed):
     log_totals, best_scores, expected, best, rewarded = [], [], [], [], False
     for sentence in range(len(docs)):
         rows = slice(*trees.bounds[sentence : sentence + 2])
-        own = trees.select([sentence])
+        own = trees.select(np.array([sentence]))
         heads = own.heads.tolist()
         names = [
             w if m >= 0 else None

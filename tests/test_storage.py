@@ -86,6 +86,20 @@ def test_a_newer_format_is_refused(doc):
         described(doc)
 
 
+def test_records_in_a_cycle_or_an_endless_chain_cannot_crash(doc):
+    def store(inner_places):
+        doc.user_data["._.", "guspee_events", 0, None] = [FORMAT_VERSION] + [
+            ("Regulation", 0, "Cells", 1.0, [("Theme", 0, place)], False, False)
+            for place in inner_places
+        ]
+
+    store([1, 0, -1, 9])
+    assert described(doc) == NESTED
+    store(range(1, 200_000))
+    with pytest.raises(InputError, match="nest more than"):
+        described(doc)
+
+
 def test_a_mention_may_be_part_of_a_token(nlp):
     [mention] = get_mentions(
         set_mentions(nlp.make_doc("an IL-2-induced gene"), [(3, 7, "Gene", "G1")])

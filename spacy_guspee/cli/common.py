@@ -8,6 +8,7 @@ from typing import Annotated, TypeVar
 from tqdm import tqdm
 from typer import Exit, Option
 
+from ..errors import InputError
 from ..formats.output import refuse_existing as refuse_existing
 from ..formats.output import replacing as replacing
 from ..jobs.report import Report
@@ -50,6 +51,11 @@ ThresholdOption = Annotated[
 
 def progress(items: Iterable[T], description: str) -> Iterable[T]:
     return tqdm(items, desc=description, unit=" docs")
+
+
+def refuse_two_kinds_of_worker(n_process: int, scheduler: str | None) -> None:
+    if scheduler and n_process > 1:
+        raise InputError("The cluster has its own workers. Leave out --n-process.")
 
 
 def finish(report: Report) -> None:

@@ -23,6 +23,7 @@ from ..formats.documents import document_files
 from ..jobs.extraction import recipe_loader
 from ..jobs.report import Report
 from ..jobs.running import run
+from ..jobs.work import Preloaded
 from ..pipeline.loading import Recipe, keep_one_extractor
 from ..pipeline.names import find_linker
 from .common import (
@@ -36,6 +37,7 @@ from .common import (
     ThresholdOption,
     finish,
     refuse_existing,
+    refuse_two_kinds_of_worker,
     replacing,
 )
 
@@ -62,6 +64,7 @@ def curate(
     overwrite: OverwriteOption = False,
 ) -> None:
     """List the facts that the text states, ranked and compared with a database."""
+    refuse_two_kinds_of_worker(n_process, scheduler)
     if output.exists() and not output.is_dir():
         raise InputError(f"{output} is a file. Name a folder to write.")
     for name in (*EXPORTS, PAGE):
@@ -87,6 +90,7 @@ def curate(
             )
         tally, report = Tally(), Report()
         task = partial(_findings, signs)
+        load = Preloaded(load, nlp)
         for findings in run(task, inputs, load, n_process, scheduler, report=report):
             tally.add(findings)
         rows = tally.rows(known)

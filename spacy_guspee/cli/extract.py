@@ -24,6 +24,7 @@ from .common import (
     SchedulerOption,
     ThresholdOption,
     finish,
+    refuse_two_kinds_of_worker,
 )
 
 
@@ -55,8 +56,7 @@ def extract(
 
     A bad document is logged and skipped, and the exit status is then 3.
     """
-    if scheduler and n_process > 1:
-        raise InputError("The cluster has its own workers. Leave out --n-process.")
+    refuse_two_kinds_of_worker(n_process, scheduler)
     recipe = Recipe(model, extractor, threshold, tuple(map(str, names or ())))
     job = recipe, n_process, scheduler
     if output is None or output == Path("-"):

@@ -5,7 +5,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from ..jobs.parsing import merged, parses
+from ..formats.documents import document_files
+from ..jobs.parsing import merged, parses, require_room_in_one_docbin, write_shards
 from ..jobs.report import Report
 from .common import (
     INPUT_HELP,
@@ -20,7 +21,9 @@ from .common import (
 
 def parse(
     inputs: Annotated[list[Path], Argument(help=INPUT_HELP)],
-    output: Annotated[Path, Option("--output", "-o", help="The .spacy file to write.")],
+    output: Annotated[
+        Path, Option("--output", "-o", help="A .spacy file, or for much text a folder.")
+    ],
     annotated: Annotated[
         bool, Option("--annotated", help="Keep the events of the .a2 or .ann files.")
     ] = False,
@@ -28,11 +31,14 @@ def parse(
     n_process: ProcessesOption = 1,
     overwrite: OverwriteOption = False,
 ) -> None:
-    """Parse text into one DocBin, for `spacy train` or `guspee train` to read."""
+    """Parse text into DocBins, for `spacy train` or `guspee train` to read."""
     refuse_existing(output, overwrite)
-    report = Report(strict=annotated)
-    with replacing(output) as path:
-        merged(
-            parses(inputs, model, n_process, annotated=annotated, report=report)
-        ).to_disk(path)
+    files, report = document_files(inputs, annotated), Report(strict=annotated)
+    bins = parses(files, model, n_process, annotated=annotated, report=report)
+    if output.is_dir() or not (output.suffix or output.exists()):
+        write_shards(bins, output)
+    else:
+        require_room_in_one_docbin(files, annotated)
+        with replacing(output) as path:
+            merged(bins).to_disk(path)
     finish(report)

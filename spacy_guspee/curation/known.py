@@ -1,8 +1,9 @@
 """Compare a fact with what a database holds."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from enum import StrEnum
+from functools import cache, partial
 from itertools import combinations, product
 from typing import NamedTuple
 
@@ -22,6 +23,9 @@ from .relations import (
     net_potency,
     theme_chains,
 )
+
+_Chain = tuple[tuple[str, ...], ...]  # each step's possible types, outermost first
+_Collapsed = tuple[frozenset[str], int]
 
 
 class Status(StrEnum):
@@ -48,8 +52,9 @@ class KnownFacts:
     def __init__(self, facts: Iterable[Fact], signs: Signs = GENIA_SIGNS) -> None:
         self._records: dict[tuple[str, str], set[_Record]] = defaultdict(set)
         self._partners: dict[str, set[str]] = defaultdict(set)
+        collapse = cache(partial(_collapse, signs))  # few chains, for very many facts
         for fact in with_inner_facts(facts):
-            for record in _records(fact, signs):
+            for record in _records(fact, collapse):
                 key = name_key(record.source), name_key(record.target)
                 self._records[key].add(record)
                 if key[0] != key[1]:
@@ -100,21 +105,26 @@ def _allows(record: _Record, relation: Relation) -> bool:
     return bool(aspects & record.aspects) and record.sign * relation.sign >= 0
 
 
-def _records(fact: Fact, signs: Signs) -> Iterator[_Record]:
+def _records(
+    fact: Fact, collapse: Callable[[_Chain, _Chain], _Collapsed]
+) -> Iterator[_Record]:
     if BINDING in fact.types:
         members = sorted(name for name in fillers(fact, THEME) if isinstance(name, str))
         for first, second in combinations(members, 2):
             yield _Record(first, frozenset([BINDS.aspect]), BINDS.sign, second)
     causes = [chain for cause in fillers(fact, CAUSE) for chain in theme_chains(cause)]
     for (causing, source), (caused, target) in product(causes, theme_chains(fact)):
-        effects = {net_effect(types, signs) for types in _readings(caused)}
-        potencies = {net_potency(types, signs) for types in _readings(causing)}
-        allowed = {effect.sign * potency for effect in effects for potency in potencies}
-        aspects = frozenset(effect.aspect for effect in effects)
-        yield _Record(
-            source, aspects, allowed.pop() if len(allowed) == 1 else 0, target
-        )
+        yield _Record(source, *collapse(_types(causing), _types(caused)), target)
 
 
-def _readings(chain: Iterable[Fact]) -> Iterator[tuple[str, ...]]:
-    return product(*(fact.types for fact in chain))
+def _types(chain: Iterable[Fact]) -> _Chain:
+    return tuple(fact.types for fact in chain)
+
+
+def _collapse(signs: Signs, causing: _Chain, caused: _Chain) -> _Collapsed:
+    """Return the aspects that the readings allow, and their sign if they agree."""
+    effects = {net_effect(types, signs) for types in product(*caused)}
+    potencies = {net_potency(types, signs) for types in product(*causing)}
+    allowed = {effect.sign * potency for effect in effects for potency in potencies}
+    aspects = frozenset(effect.aspect for effect in effects)
+    return aspects, allowed.pop() if len(allowed) == 1 else 0

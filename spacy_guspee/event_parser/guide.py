@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from thinc.api import Model
 
-from ..arrays import Floats, Ints, look_up, ranges
+from ..arrays import Floats, Ints, look_up
 from ..hashed import joined_keys
 from ..linear import MIN_PROBABILITY
 from ..model.conditional.batch import infer
@@ -52,7 +52,7 @@ def _read(
     converter: Converter, guide: Model[Any, Any], sentences: Ints
 ) -> list[tuple[Ints, Floats]]:
     trees = converter.trees
-    _, nodes = ranges(trees.bounds[sentences], np.diff(trees.bounds)[sentences])
+    nodes = trees.nodes_of(sentences)
     found, marginals = infer(guide, trees.select(sentences))
     typed, linked = found.split(marginals)
     anchors = converter.vertex(nodes[found.words], found.family)

@@ -39,9 +39,9 @@ def with_taught_events(trees: Trees, supervision: Supervision) -> Supervision:
             for fact in with_inner_facts(supervision.facts)
             for reading in readings(fact)
         }
-        for batch in map(trees.select, trees.batches(sentences)):
+        for documents, batch in trees.parts(sentences):
             found = teacher.predict((batch, KNOWN_THRESHOLD))
-            for kept, events in zip(taught, found, strict=True):
+            for kept, events in zip(taught[documents], found, strict=True):
                 kept += in_text_order(
                     event
                     for event in events

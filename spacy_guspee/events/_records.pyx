@@ -8,12 +8,13 @@ score, arguments, negated, speculated). An argument is (role, mention), or for a
 
 from ._building cimport new_event, new_mention
 
+from ..errors import InputError
 from ._nesting import in_text_order
 from .structures import Event, Identifier
 
+cdef int MAX_LEVEL = 1000  # so that damaged records cannot exhaust the stack
+
 cdef extern from "Python.h":
-    int Py_EnterRecursiveCall(const char* where) except -1
-    void Py_LeaveRecursiveCall()
     bint PyObject_IS_GC(object)
     bint PyObject_GC_IsTracked(object)
     void PyObject_GC_UnTrack(void*)
@@ -109,6 +110,7 @@ cdef class Reader:
     cdef object doc
     cdef str text
     cdef dict records, built
+    cdef int level
 
     def __init__(self, source, dict records not None):
         self.doc, self.text, self.records, self.built = source.doc, source.text, records, {}
@@ -149,11 +151,11 @@ cdef class Reader:
         entries = self.records.get(offset, ())
         if not 0 <= place < len(entries):
             return None
-        Py_EnterRecursiveCall(" while reading nested events")
-        try:
-            event = self.built[address] = self._new_event(offset, entries[place])
-        finally:
-            Py_LeaveRecursiveCall()
+        if self.level == MAX_LEVEL:
+            raise InputError(f"This Doc's stored events nest more than {MAX_LEVEL} deep.")
+        self.level += 1
+        event = self.built[address] = self._new_event(offset, entries[place])
+        self.level -= 1
         return event
 
     cdef _new_event(self, Py_ssize_t offset, record):

@@ -1,23 +1,30 @@
 """Parse text into DocBins on disk, and find them again."""
 
 import hashlib
+import re
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from itertools import islice
+from itertools import accumulate
 from pathlib import Path
-from tempfile import mkdtemp
+from uuid import uuid4
 
 from spacy.tokens import Doc, DocBin
 
+from ..batching import batches_of
+from ..errors import InputError
 from ..events.document import Document
-from ..formats.documents import document_files, events_beside
+from ..formats.documents import document_files, events_beside, read_records
+from ..formats.files import STDIN
 from ..pipeline.loading import Recipe, load_for_parsing
 from .fingerprints import fingerprints
 from .report import Report
 from .running import run
 
-SHARD_DOCUMENTS = 1000
+SHARD_BYTES = 2_000_000  # packed; about 300 abstracts
+SHARD_NAME = re.compile(r"\d{6,}\.spacy")
+# A DocBin's tokens are one string of at most 4 GB, and each takes about 100 bytes.
+MAX_DOCBIN_CHARACTERS = 200_000_000
 
 
 def parses(
@@ -48,17 +55,42 @@ def merged(bins: Iterable[bytes]) -> DocBin:
     return whole
 
 
-def write_shards(bins: Iterator[bytes], folder: Path) -> None:
-    """The folder appears only when it is whole."""
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    draft = Path(mkdtemp(".partial", f".{folder.name}.", folder.parent))
+def write_shards(bins: Iterable[bytes], folder: Path) -> None:
+    """The folder appears only when it is whole. It replaces one of earlier shards."""
+    folder = folder.resolve()
+    earlier = list(folder.iterdir()) if folder.exists() else []
+    for file in earlier:
+        if not SHARD_NAME.fullmatch(file.name):
+            raise InputError(
+                f"{folder} holds {file.name}, which `guspee parse` did not write. "
+                "Choose another folder."
+            )
+    draft = folder.with_name(f".{folder.name}.{uuid4().hex}.partial")
+    draft.mkdir(parents=True)
     try:
-        shards = iter(lambda: list(islice(bins, SHARD_DOCUMENTS)), [])
-        for number, shard in enumerate(shards):
+        for number, shard in enumerate(batches_of(bins, SHARD_BYTES, len)):
             merged(shard).to_disk(draft / f"{number:06}.spacy")
+        for file in earlier:
+            file.unlink()
         draft.replace(folder)
     finally:
         shutil.rmtree(draft, ignore_errors=True)
+
+
+def require_room_in_one_docbin(files: Iterable[Path], annotated: bool) -> None:
+    """Reading ahead costs a hundredth of the parsing. A pipe can be read only once."""
+    lengths = (
+        len(record.content.text)
+        for file in files
+        if file != STDIN and file.is_file()
+        for record in read_records(file, annotated)
+        if isinstance(record.content, Document)
+    )
+    if any(total > MAX_DOCBIN_CHARACTERS for total in accumulate(lengths)):
+        raise InputError(
+            f"The input has over {MAX_DOCBIN_CHARACTERS:,} characters, which is more "
+            "than one DocBin can hold. Give -o a folder."
+        )
 
 
 def cached_parses(

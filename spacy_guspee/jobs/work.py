@@ -34,6 +34,20 @@ TRIAL = Document("trial", "IL-2 binds.", [Mention("IL-2", 0, 4, PROTEIN)])
 _one_at_a_time = Lock()
 
 
+class Preloaded:
+    """A loader whose first pipeline is there already. A worker gets the plain loader."""
+
+    def __init__(self, load: Loader, nlp: Language | None = None) -> None:
+        self.load, self.nlp = load, nlp
+
+    def __call__(self) -> Language:
+        nlp, self.nlp = self.nlp, None
+        return self.load() if nlp is None else nlp
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Preloaded, (self.load,)
+
+
 class Problem(NamedTuple):
     message: str
     is_skipped: bool = True  # or else the document has a result, with a warning

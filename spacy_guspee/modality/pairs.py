@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Flags, Floats, Ints, ranges
+from ..arrays import Flags, Floats, Ints
 from ..hashed import Bag, Features, conjoin
 from ..syntax.paths import find_paths, nearby_pairs
 from ..syntax.trees import Trees
@@ -22,8 +22,7 @@ class Pairs:
         self.trees, self.sites = trees, sites
         located = np.flatnonzero(sites.triggers >= 0)
         triggers = sites.triggers[located]
-        sentences = np.unique(trees.sentences[triggers])
-        _, nodes = ranges(trees.bounds[sentences], np.diff(trees.bounds)[sentences])
+        nodes = trees.nodes_of(np.unique(trees.sentences[triggers]))
         self.is_trigger = trees.marks(triggers)
         cues = Cues(trees, nodes)
         self.scopes = Scopes(trees, cues, self.is_trigger)

@@ -14,8 +14,8 @@ def count_triggers(
 ) -> dict[str, dict[str, int]]:
     """Return each type's trigger words in the trees, commonest first, with their counts."""
     counts: dict[str, Counter[str]] = defaultdict(Counter)
-    for batch in trees.batches():
-        for events in model.predict((trees.select(batch), threshold)):
+    for _, batch in trees.parts():
+        for events in model.predict((batch, threshold)):
             for trigger in dict.fromkeys(
                 event.trigger for event in in_text_order(events)
             ):

@@ -95,12 +95,12 @@ class EventExtractor(PipeWithBundledWeights):
                 require_mention_source(self.nlp, source.doc, labels)
         trees = build_trees(zip(sources, mentions, strict=True))
         events: list[list[Event]] = [[] for _ in sources]
-        for batch in map(trees.select, trees.batches()):
+        for documents, batch in trees.parts():
             found_events = self.model.predict((batch, self.threshold))
             marked = mark_modality(
                 batch, found_events, self.model.attrs.get("modality", ())
             )
-            for earlier, more in zip(events, marked, strict=True):
+            for earlier, more in zip(events[documents], marked, strict=True):
                 earlier += more
         return list(map(event_records, sources, events))
 

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import csr_matrix
 
-from .._hashed import WordTable, columns_of
-from ..hashed import conjoin, feature_matrix, hash_string
+from .._hashed import WordTable, columns_of, mix_in
+from ..hashed import feature_matrix, hash_string
 from ..syntax.stems import stem
 
 BITS = 18
@@ -50,13 +50,16 @@ class Pieces:
     def features(self) -> csr_matrix:
         keys = _spellings(self.words).T.copy()
         keys[BRIEF] += self.gaps > 0
-        features = list(keys)
-        for number, context in enumerate(CONTEXTS):
-            feature = np.full(1, number + 1, np.uint64)
+        size = len(self.words)
+        wrapped = np.hstack([keys[:, -REACH:], keys, keys[:, :REACH]])
+        features = np.empty((N_SPELLINGS + len(CONTEXTS), size), np.uint64)
+        features[:N_SPELLINGS] = keys
+        for number, context in enumerate(CONTEXTS, 1):
+            feature = features[N_SPELLINGS + number - 1]
+            feature.fill(number)
             for offset, key in context:
-                feature = conjoin(feature, np.roll(keys[key], -offset))
-            features.append(feature)
-        columns = columns_of(np.stack(features, axis=1).ravel(), BITS)
+                mix_in(feature, wrapped[key, REACH + offset :][:size])
+        columns = columns_of(features.T.ravel(), BITS)
         return feature_matrix(
             columns, np.arange(0, len(columns) + 1, len(features)), BITS
         )

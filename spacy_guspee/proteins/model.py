@@ -39,7 +39,7 @@ def _blank_weights(model: Model[Any, Any], X: Any = None, Y: Any = None) -> None
 def chain_chart(pieces: Pieces) -> Chart:
     places = np.arange(len(pieces.words))
     parents = np.append(places[1:], -1)
-    is_edge = [word == EDGE for word in pieces.words]
+    is_edge = np.fromiter(map(EDGE.__eq__, pieces.words), bool, len(places))
     nodes = table(parents, is_edge, places * len(TAGS))
     return Chart(GRAMMAR, nodes, np.empty((0, 4), np.int32), len(places) * len(TAGS))
 

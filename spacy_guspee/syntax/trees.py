@@ -1,7 +1,7 @@
 """Turn parsed Docs into flat arrays: one tree for each sentence with a mention."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
@@ -101,13 +101,19 @@ class Trees:
         """For each node, the one that it is a conjunct or apposition of, or itself."""
         return chain_tops(self.heads, self.has_label("conj", "appos"))
 
+    def sizes(self, sentences: Ints) -> Ints:
+        return self.bounds[sentences + 1] - self.bounds[sentences]
+
+    def nodes_of(self, sentences: Ints) -> Ints:
+        return ranges(self.bounds[sentences], self.sizes(sentences))[1]
+
     def batches(
         self, sentences: Ints | None = None, size: int = BATCH_NODES
     ) -> Iterator[Ints]:
         """Group sentences into about `size` nodes. Only a longer document is cut."""
         if sentences is None:
             sentences = np.arange(len(self.documents))
-        sizes = np.diff(self.bounds)[sentences]
+        sizes = self.sizes(sentences)
         before = sizes.cumsum() - sizes
         is_first = np.diff(self.documents[sentences], prepend=-1) != 0
         within = before - np.maximum.accumulate(before * is_first)
@@ -119,12 +125,24 @@ class Trees:
         ):
             yield sentences[batch[0][0] : batch[-1][1]]
 
+    def parts(self, sentences: Ints | None = None) -> Iterator[tuple[slice, "Trees"]]:
+        """Yield each batch as trees of its own documents, and which those are here.
+
+        A model answers for every document that it is given, with or without sentences.
+        """
+        for batch in map(self.select, self.batches(sentences)):
+            first, end = batch.documents.item(0), batch.documents.item(-1) + 1
+            sources, documents = self.sources[first:end], batch.documents - first
+            yield (
+                slice(first, end),
+                replace(batch, sources=sources, documents=documents),
+            )
+
     def select(self, sentences: Ints) -> "Trees":
         """sentences: Ascending."""
         if len(sentences) == len(self.documents):
             return self
-        sizes = np.diff(self.bounds)[sentences]
-        _, rows = ranges(self.bounds[sentences], sizes)
+        sizes, rows = self.sizes(sentences), self.nodes_of(sentences)
         shifts = np.arange(len(rows)) - rows
         return Trees(
             self.sources,

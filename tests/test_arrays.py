@@ -1,0 +1,67 @@
+"""The compiled operations on arrays and features agree with plain Python."""
+
+import numpy as np
+import pytest
+
+from spacy_guspee.arrays import is_in, join, ranges
+from spacy_guspee.hashed import Bag, Features, hashes
+
+BITS = 8
+
+
+@pytest.fixture(params=range(20))
+def rng(request):
+    return np.random.default_rng(request.param)
+
+
+def pairs(columns):
+    return list(zip(*(column.tolist() for column in columns), strict=True))
+
+
+@pytest.mark.parametrize("dtype", [np.int32, np.int64, np.uint64])
+def test_joins_and_membership(rng, dtype):
+    left, right = (
+        rng.integers(-9, 9, rng.integers(60)).astype(dtype)[::2] for _ in range(2)
+    )
+    assert pairs(join(left, right)) == pairs(np.nonzero(left[:, None] == right))
+    assert is_in(left, right).tolist() == [value in right for value in left]
+
+
+def test_ranges(rng):
+    starts, lengths = rng.integers(5, size=(2, rng.integers(9)))
+    assert pairs(ranges(starts - 2, lengths)) == [
+        (owner, start - 2 + step)
+        for owner, (start, length) in enumerate(pairs([starts, lengths]))
+        for step in range(length)
+    ]
+
+
+@pytest.mark.parametrize("lengths", [[1], [1, -1], [2**62, 2**62]])
+def test_impossible_ranges_are_refused(lengths):
+    with pytest.raises(ValueError, match="range"):
+        ranges(np.zeros(2, int), np.array(lengths))
+
+
+def test_scoring_features_equals_multiplying_their_matrix(rng):
+    bag, rows = Bag(7), rng.integers(7, size=rng.integers(12))
+    bag.add("every", rng.integers(3, size=7), rng.random(7) < 0.5)
+    bag.add("some", rng.integers(3, size=len(rows)), rows=rows)
+    things, slots = rng.integers(7, size=9), rng.permutation(12)[:9]
+    labels = hashes(map(str, rng.integers(2, size=9)))
+    features = Features([(bag, things, labels, slots)], 12, BITS)
+    matrix, weights = features.matrix(), rng.random(1 << BITS, np.float32)
+    sizes = np.bincount(slots, 1 + np.bincount(rows, minlength=7)[things], 12)
+    assert np.diff(matrix.indptr).tolist() == sizes.tolist()
+    assert features @ weights == pytest.approx(matrix @ weights)
+
+
+@pytest.mark.parametrize(
+    ("row", "thing", "slot", "n_weights"),
+    [(2, 0, 0, 256), (-1, 0, 0, 256), (0, 2, 0, 256), (0, 0, 1, 256), (0, 0, 0, 255)],
+)
+def test_features_out_of_range_are_refused(row, thing, slot, n_weights):
+    bag = Bag(2)
+    bag.add("one", rows=np.array([row]))
+    part = bag, np.array([thing]), hashes(["label"]), np.array([slot])
+    with pytest.raises((IndexError, ValueError), match=r"no row|out of range|256"):
+        Features([part], 1, BITS) @ np.zeros(n_weights, np.float32)
