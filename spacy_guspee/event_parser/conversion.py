@@ -7,14 +7,14 @@ an anchor has one event for each way to pick a filler for each of its filled pla
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
-from itertools import islice, product
+from itertools import product
 from typing import Any
 
 from ..events.structures import MAX_DEPTH, Event, Mention, anchor
 from ..model.conditional.annotations import Annotations, NodeFinder, located_events
 from ..model.conditional.families import Families
-from ..model.limits import MAX_EVENTS_PER_TRIGGER, warn_of_limit
 from ..syntax.trees import Trees
+from ._unfolding import Unfolder, limited
 
 ENTITY = -1  # the family of a vertex that is no anchor
 Arc = tuple[int, int, int]  # head vertex, place, dependent vertex
@@ -30,8 +30,8 @@ class Converter:
     def __init__(self, trees: Trees, families: Families) -> None:
         self.trees, self.families = trees, families
         self.stride = len(families.types) + 1
-        self.roles = [role for _, role, _ in families.places]
-        self.required: list[int] = families.is_required.nonzero()[0].tolist()
+        roles = [role for _, role, _ in families.places]
+        self._unfolder = Unfolder(roles, families.is_required.nonzero()[0].tolist())
 
     def vertex(self, node: Number, family: Number) -> Number:
         return node * self.stride + family + 1
@@ -43,15 +43,11 @@ class Converter:
         return vertex % self.stride - 1
 
     def core(self, frame: Frame) -> Frame:
-        vertex, arguments = frame
-        if len(arguments) < 2:
-            return frame
-        role = self.roles[self.required[self.family(vertex)]]
-        return vertex, tuple(pair for pair in arguments if pair[0] == role)
+        return self._unfolder.core(frame)
 
     def frames(self, arcs: Iterable[Arc]) -> list[Frame]:
         """Return the graph's events. An arc that closes a cycle is left out."""
-        return _Unfolding(self, arcs).frames
+        return self._unfolder.frames(arcs)
 
     def events(
         self, scores: Mapping[Frame, float], types: Mapping[int, int], threshold: float
@@ -89,7 +85,7 @@ class Converter:
                 score = min(1.0, scores[frame])
                 built[frame] = [
                     Event(name, trigger, chosen, score)
-                    for chosen in _limited(product(*options))
+                    for chosen in limited(product(*options))
                 ]
                 for event in built[frame]:
                     inner = (heights.get(id(v), 0) for _, v in event.arguments)
@@ -105,70 +101,6 @@ class Converter:
 
     def _rank(self, vertex: int, role: str) -> int:
         return self.families.places.index((self.family(vertex), role, 0))
-
-
-class _Unfolding:
-    """One graph's frames, found from the inner anchors outward."""
-
-    def __init__(self, converter: Converter, arcs: Iterable[Arc]) -> None:
-        self.converter = converter
-        self.fillers: dict[int, dict[int, list[int]]] = {}
-        for head, place, dependent in arcs:
-            self.fillers.setdefault(head, {}).setdefault(place, []).append(dependent)
-        self.frames: list[Frame] = []
-        self.cores: dict[int, list[Frame]] = {}
-        self.heights: dict[int, int] = {}  # of the finished anchors that have events
-        for vertex in self.fillers:
-            if vertex not in self.cores:
-                self._visit(vertex, 1)
-
-    def _visit(self, vertex: int, depth: int) -> None:
-        converter, cores, heights = self.converter, self.cores, self.heights
-        cores[vertex], options, height = [], {}, 0
-        for place, dependents in self.fillers[vertex].items():
-            role = converter.roles[place]
-            values: list[tuple[str, Frame]] = []
-            for dependent in dependents:
-                if converter.family(dependent) == ENTITY:
-                    values.append((role, (dependent, ())))
-                    continue
-                is_new = dependent in self.fillers and dependent not in cores
-                if is_new and depth < MAX_DEPTH:
-                    self._visit(dependent, depth + 1)
-                if heights.get(dependent, MAX_DEPTH) < MAX_DEPTH:
-                    height = max(height, heights[dependent])
-                    values += [(role, core) for core in cores[dependent]]
-            if values:
-                options[place] = values
-        if converter.required[converter.family(vertex)] not in options:
-            return
-        if len(options) == 1:  # the usual case: each frame is its own core
-            (values,) = options.values()
-            frames = cores[vertex] = [(vertex, (value,)) for value in _limited(values)]
-        else:
-            frames = _regrouped(vertex, options.values())
-            cores[vertex] = list(dict.fromkeys(map(converter.core, frames)))
-        heights[vertex] = height + 1
-        self.frames += frames
-
-
-def _limited(items: Iterable[Any]) -> list[Any]:
-    kept = list(islice(items, MAX_EVENTS_PER_TRIGGER + 1))
-    if len(kept) > MAX_EVENTS_PER_TRIGGER:
-        warn_of_limit(f"a trigger has more than {MAX_EVENTS_PER_TRIGGER} events")
-        kept.pop()
-    return kept
-
-
-def _regrouped(vertex: int, options: Iterable[list[tuple[str, Frame]]]) -> list[Frame]:
-    """One argument fills one place of an event."""
-    return list(
-        dict.fromkeys(
-            (vertex, tuple(sorted(chosen)))
-            for chosen in _limited(product(*options))
-            if len({core for _, core in chosen}) == len(chosen)
-        )
-    )
 
 
 class GoldGraph:

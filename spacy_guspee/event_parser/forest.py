@@ -1,6 +1,8 @@
 """The likely arcs, cut into connected components, and the k best graphs of each."""
 
+from collections.abc import Iterator
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 from scipy.sparse import csr_matrix
@@ -112,9 +114,10 @@ class Forest:
             pairs = slice(*sibling_bounds[component : component + 2])
             siblings[left[pairs] - start, right[pairs] - start] = sibling_scores[pairs]
             graph = n_nodes, heads, dependents, weights
+            siblings = siblings + siblings.T
             trees = np.concatenate(
                 [
-                    _best_trees(name, graph, siblings + siblings.T, settings.k)
+                    _best_trees(name, graph, siblings, settings.k)
                     for name in settings.decoders
                 ]
             )
@@ -184,7 +187,7 @@ class Lists:
         )
         return incidence(self.owners[1:][counts], pairs[counts], len(self), len(left))
 
-    def frames(self, graphs: Ints) -> list[list[Frame]]:
+    def frames(self, graphs: Ints) -> Iterator[list[Frame]]:
         forest = self.forest
         columns = (c.tolist() for c in (forest.heads, forest.places, forest.dependents))
         triples = list(zip(*columns, strict=True))
@@ -194,7 +197,7 @@ class Lists:
         ]
         bounds = np.append(0, (ends - starts).cumsum()).tolist()
         convert = forest.arcs.converter.frames
-        return [convert(arcs[bounds[i] : bounds[i + 1]]) for i in range(len(graphs))]
+        return (convert(arcs[start:end]) for start, end in pairwise(bounds))
 
     def ranks(self, scores: Floats) -> Ints:
         """Return each graph's place in its list, from 0 for the best."""

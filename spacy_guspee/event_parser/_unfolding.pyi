@@ -1,0 +1,13 @@
+from collections.abc import Iterable
+from typing import TypeVar
+
+from .conversion import Arc, Frame
+
+_T = TypeVar("_T")
+
+def limited(items: Iterable[_T]) -> list[_T]: ...
+
+class Unfolder:
+    def __init__(self, roles: list[str], required: list[int]) -> None: ...
+    def core(self, frame: Frame) -> Frame: ...
+    def frames(self, arcs: Iterable[Arc]) -> list[Frame]: ...
