@@ -83,7 +83,7 @@ def supervision_of(trees, facts=(), prototypes=None, annotations=None):
         trees.mentions,
         facts,
         prototypes or {},
-        annotations or [None] * len(trees.sources),
+        annotations or [None] * len(trees.texts),
         signs=GENIA_SIGNS,
         known_labels=PROTEIN_LABELS,
     )

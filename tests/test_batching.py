@@ -69,7 +69,7 @@ def test_a_part_has_only_its_own_documents(nlp):
     trees = trees_of([nlp("Cells grew."), nlp(FACT)] * 3)
     [(documents, part)] = trees.parts(np.array([1, 2]))
     assert documents == slice(3, 6)
-    assert (part.documents.tolist(), part.sources) == ([0, 2], trees.sources[3:])
+    assert (part.documents.tolist(), part.texts) == ([0, 2], trees.texts[3:])
 
 
 @pytest.mark.parametrize("space", ["\xa0", "\u2009", "\n", "  "])

@@ -95,6 +95,10 @@ def run_parse(source: Path, scratch: Path) -> Work:
     return partial(parse, [source], parses_of(source), overwrite=True)
 
 
+def run_parse_to_folder(source: Path, scratch: Path) -> Work:
+    return partial(parse, [source], scratch / "parses")
+
+
 def run_extract(source: Path, scratch: Path) -> Work:
     return partial(extract, [source], scratch / "events.jsonl")
 
@@ -160,6 +164,7 @@ def write_curation(docs: list[Doc]) -> None:
 # `guspee parse` is first: later jobs read its output.
 INTERFACES: dict[str, Job] = {
     "`guspee parse`": run_parse,
+    "`guspee parse`, into a folder": run_parse_to_folder,
     "`guspee extract`": run_extract,
     "`guspee curate`, with PID, TRRUST and names": run_curate,
     "`nlp.pipe`": piped,

@@ -93,7 +93,7 @@ class Converter:
             return built[frame]
 
         heights: dict[int, int] = {}
-        events: list[list[Event]] = [[] for _ in trees.sources]
+        events: list[list[Event]] = [[] for _ in trees.texts]
         for frame, score in scores.items():
             if score >= threshold:
                 events[trees.document_of(self.node(frame[0]))] += build(frame, ())

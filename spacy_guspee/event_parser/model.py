@@ -36,6 +36,6 @@ def forward(
 ) -> tuple[list[list[Event]], Callable[..., None]]:
     trees, threshold = inputs
     if not model.attrs["is_trained"]:
-        return [[] for _ in trees.sources], no_backprop
+        return [[] for _ in trees.texts], no_backprop
     parse = Parse(model, trees)
     return likely_events(parse.lists, parse.probabilities, threshold), no_backprop

@@ -29,7 +29,7 @@ def fitted_guide(
 
 def with_taught_events(trees: Trees, supervision: Supervision) -> Supervision:
     """Return supervision by annotations alone, with the teacher's for plain text."""
-    taught: list[list[Event]] = [[] for _ in trees.sources]
+    taught: list[list[Event]] = [[] for _ in trees.texts]
     is_plain = np.array([events is None for events in supervision.annotations])
     sentences = np.flatnonzero(is_plain[trees.documents])
     if len(sentences):

@@ -1,6 +1,8 @@
 from collections.abc import Iterable
 from typing import Any
 
+from spacy.tokens import Doc
+
 from .anchors import DocText, Records
 from .structures import Event, Mention
 
@@ -9,6 +11,6 @@ def mention_records(source: DocText, mentions: Iterable[Mention]) -> Records: ..
 def event_records(source: DocText, events: Iterable[Event]) -> Records: ...
 
 class Reader:
-    def __init__(self, source: DocText, records: Records) -> None: ...
+    def __init__(self, text: str, records: Records, doc: Doc | None) -> None: ...
     def mentions(self) -> list[Mention]: ...
     def events(self) -> list[Event]: ...

@@ -6,31 +6,13 @@ score, arguments, negated, speculated). An argument is (role, mention), or for a
 (role, shift to its token, place on that token). Shifts count from the record's token.
 """
 
-from ._building cimport new_event, new_mention
+from ._building cimport new_event, new_mention, plain
 
 from ..errors import InputError
 from ._nesting import in_text_order
 from .structures import Event, Identifier
 
 cdef int MAX_LEVEL = 1000  # so that damaged records cannot exhaust the stack
-
-cdef extern from "Python.h":
-    bint PyObject_IS_GC(object)
-    bint PyObject_GC_IsTracked(object)
-    void PyObject_GC_UnTrack(void*)
-
-
-cdef tuple plain(tuple record):
-    """Hide a new record from the garbage collector if it can be in no cycle.
-
-    The collector does the same, but for one level of nesting at each run.
-    """
-    for item in record:
-        if PyObject_IS_GC(item) and (type(item) is not tuple or PyObject_GC_IsTracked(item)):
-            return record
-    if PyObject_GC_IsTracked(record):
-        PyObject_GC_UnTrack(<void*>record)
-    return record
 
 
 def record_keys(user_data, str name):
@@ -112,8 +94,8 @@ cdef class Reader:
     cdef dict records, built
     cdef int level
 
-    def __init__(self, source, dict records not None):
-        self.doc, self.text, self.records, self.built = source.doc, source.text, records, {}
+    def __init__(self, str text not None, dict records not None, doc):
+        self.text, self.records, self.doc, self.built = text, records, doc, {}
 
     def mentions(self):
         return [

@@ -89,15 +89,18 @@ def has_given_mentions(doc: Doc, spans_key: str | None = None) -> bool:
     return spans_key in doc.spans or has_records(doc, MENTIONS)
 
 
-def read_mentions(source: DocText, spans_key: str | None = None) -> list[Mention]:
+def read_mentions(
+    source: DocText, spans_key: str | None = None, *, keep_doc: bool = True
+) -> list[Mention]:
     """Return the mentions from `set_mentions`, else the span group, else `doc.ents`."""
     doc, text = source.doc, source.text
+    owner = doc if keep_doc else None
     if records := read_records(doc, MENTIONS):
-        mentions = Reader(source, records).mentions()
+        mentions = Reader(text, records, owner).mentions()
     else:
         spans = doc.spans.get(spans_key, doc.ents)
         mentions = [
-            Mention(text[start:end], start, end, label, id_, doc)
+            Mention(text[start:end], start, end, label, id_, owner)
             for start, end, label, id_ in map(_fields, spans)
             if text[start:end].strip()
         ]

@@ -30,4 +30,4 @@ def get_events(doc: Doc) -> list[Event] | None:
     records = read_records(doc, EVENTS)
     if not any(records.values()):
         return [] if records else None
-    return Reader(DocText(doc), records).events()
+    return Reader(DocText(doc).text, records, doc).events()

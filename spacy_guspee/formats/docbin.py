@@ -1,7 +1,6 @@
 """Read the text, ids and mentions of a DocBin. Its parse and events are left behind."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 from typing import IO
 
@@ -34,7 +33,7 @@ def _document(where: str, doc: Doc) -> Document:
     ids = map(doc.user_data.get, ID_KEYS)  # type: ignore[arg-type]
     id_ = next((found for found in ids if found is not None), Path(where).name)
     source = DocText(doc)
-    mentions = [replace(mention, doc=None) for mention in read_mentions(source)]
+    mentions = read_mentions(source, keep_doc=False)
     is_given = has_given_mentions(doc) or any(
         mention.label.lower() in PROTEIN_LABELS for mention in mentions
     )

@@ -97,7 +97,7 @@ class Cues:
         )
         # "NO" is also nitric oxide, and "a little" is more than none.
         for row in np.flatnonzero(is_among(stems[nodes], "no")).tolist():
-            text = trees.sources[trees.document_of(nodes[row])].text
+            text = trees.texts[trees.document_of(nodes[row])]
             is_idiom[row] = text.startswith("NO", trees.starts[nodes[row]])
         is_idiom |= is_among(stems[nodes], "little") & is_among(before, "a")
         modalities, kinds = entries[places].T

@@ -37,7 +37,7 @@ def describe_fit(trees: Trees, facts: Sequence[Fact], own_facts: Sequence[Fact])
     in_database = Counter(written_names(own_facts))
     in_text = Counter(mention.name for mention in trees.mentions)
     lines = [
-        f"Text: {len(trees.sources):,} documents, {len(trees.documents):,} sentences with names",
+        f"Text: {len(trees.texts):,} documents, {len(trees.documents):,} sentences with names",
         _unmatched("database", "the text", in_database, in_text),
         _unmatched("text", "the database", in_text, set(written_names(facts))),
         "Sentences that hold all the names of a fact:",

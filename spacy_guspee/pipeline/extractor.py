@@ -83,7 +83,8 @@ class EventExtractor(PipeWithBundledWeights):
         }
         sources = list(map(DocText, docs))
         mentions = [
-            with_labels(read_mentions(s, self.spans_key), labels) for s in sources
+            with_labels(read_mentions(s, self.spans_key, keep_doc=False), labels)
+            for s in sources
         ]
         for source, found in zip(sources, mentions, strict=True):
             require_parse(source.doc)

@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import replace
 from typing import NamedTuple
 
 from spacy.attrs import ORTH
@@ -12,7 +11,7 @@ from spacy.training import Example
 from ..database.prototypes import Prototypes
 from ..database.reading import Survey
 from ..events.anchors import DocText
-from ..events.mentions import get_mentions, read_mentions, with_labels
+from ..events.mentions import read_mentions, with_labels
 from ..events.schema import Schema
 from ..events.storage import get_events
 from ..events.structures import Event, Mention
@@ -53,11 +52,10 @@ def prepare_lesson(
         for doc, reference in read():
             require_parse(doc)
             source = DocText(doc)
-            found = read_mentions(source, spans_key) or get_mentions(
-                reference, spans_key
+            found = read_mentions(source, spans_key, keep_doc=False) or read_mentions(
+                DocText(reference), spans_key, keep_doc=False
             )
             found = linker.identify(source, found) if linker else found
-            found = [replace(mention, doc=None) for mention in found]
             distinct.update(((m.label, m.name), m) for m in found)
             annotations.append(get_events(reference))
             fingerprints.add(fingerprint(reference))
@@ -65,7 +63,7 @@ def prepare_lesson(
 
     if survey.formats:
         logger.info(describe_files(survey))
-    trees = build_trees(documents(labels), keep_docs=False)
+    trees = build_trees(documents(labels))
     facts = linker.names.ground(survey.facts) if linker else survey.facts
     supervision = gather_supervision(
         list(distinct.values()),
@@ -78,7 +76,7 @@ def prepare_lesson(
     )
     # Only the whole corpus tells which other labels mark arguments.
     if more := {label.lower() for label in supervision.schema.entity_labels} - labels:
-        trees = build_trees(documents(labels | more), keep_docs=False)
+        trees = build_trees(documents(labels | more))
     if facts and logger.isEnabledFor(logging.INFO):
         own = linker.names.ground(survey.facts, lift=False) if linker else facts
         logger.info(describe_fit(trees, facts, own))

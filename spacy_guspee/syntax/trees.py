@@ -4,10 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
-from spacy.tokens import Doc
 
 from .._hashed import WordTable
 from ..arrays import Flags, Ints, is_in, ranges
@@ -24,16 +22,11 @@ _stem_table = WordTable(lambda word: hash_string(stem(word)), 1)
 _is_content_tag = WordTable(lambda tag: tag[:1] in "NVJ" or tag == "RB", 1)
 
 
-class Source(NamedTuple):
-    text: str
-    doc: Doc | None
-
-
 @dataclass
 class Trees:
     """The nodes of many sentences. A sentence's nodes are adjacent, in text order."""
 
-    sources: Sequence[Source]
+    texts: Sequence[str]  # by document
     mentions: list[Mention]
     bounds: Ints  # each sentence's first node, then the number of nodes
     documents: Ints  # by sentence
@@ -132,10 +125,10 @@ class Trees:
         """
         for batch in map(self.select, self.batches(sentences)):
             first, end = batch.documents.item(0), batch.documents.item(-1) + 1
-            sources, documents = self.sources[first:end], batch.documents - first
+            texts, documents = self.texts[first:end], batch.documents - first
             yield (
                 slice(first, end),
-                replace(batch, sources=sources, documents=documents),
+                replace(batch, texts=texts, documents=documents),
             )
 
     def select(self, sentences: Ints) -> "Trees":
@@ -145,7 +138,7 @@ class Trees:
         sizes, rows = self.sizes(sentences), self.nodes_of(sentences)
         shifts = np.arange(len(rows)) - rows
         return Trees(
-            self.sources,
+            self.texts,
             self.mentions,
             np.append(0, sizes.cumsum()),
             self.documents[sentences],
@@ -172,8 +165,7 @@ class Trees:
 
     def trigger(self, node: int, event_type: str) -> Mention:
         word, start = self.words[node], self.starts.item(node)
-        doc = self.sources[self.document_of(node)].doc
-        return Mention(word, start, start + len(word), event_type, None, doc)
+        return Mention(word, start, start + len(word), event_type)
 
 
 def chain_tops(heads: Ints, follows: Flags) -> Ints:
@@ -185,21 +177,19 @@ def chain_tops(heads: Ints, follows: Flags) -> Ints:
     return tops
 
 
-def build_trees(
-    documents: Iterable[tuple[DocText, Sequence[Mention]]], *, keep_docs: bool = True
-) -> Trees:
+def build_trees(documents: Iterable[tuple[DocText, Sequence[Mention]]]) -> Trees:
     """Build the trees of Docs, each given with its mentions."""
     columns = Columns()
-    sources: list[Source] = []
+    texts: list[str] = []
     all_mentions: list[Mention] = []
     numbers: list[int] = []
     for number, (source, found) in enumerate(documents):
-        sources.append(Source(source.text, source.doc if keep_docs else None))
+        texts.append(source.text)
         if found:
             numbers += [number] * columns.add_document(source, found, len(all_mentions))
             all_mentions += found
     return Trees(
-        sources,
+        texts,
         all_mentions,
         bounds=np.array(columns.bounds, np.int32),
         documents=np.array(numbers, np.int32),

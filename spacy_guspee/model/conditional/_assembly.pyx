@@ -3,7 +3,7 @@
 
 from libc.stdint cimport int32_t
 
-from ...events._building cimport new_event, new_mention
+from ...events._building cimport new_event, new_mention, plain
 
 from itertools import product
 
@@ -22,7 +22,7 @@ cdef class Assembler:
     """
 
     cdef list names, roles, words, mentions, built
-    cdef object sources
+    cdef Py_ssize_t n_documents
     cdef const int32_t[:, ::1] derivations
     cdef const double[::1] probability, alone, empty
     cdef double threshold
@@ -31,7 +31,7 @@ cdef class Assembler:
     cdef list depths  # by core: how deep its events nest
 
     def __init__(self, trees, names, roles, derivations, probability, alone, empty, threshold):
-        self.words, self.mentions, self.sources = trees.words, trees.mentions, trees.sources
+        self.words, self.mentions, self.n_documents = trees.words, trees.mentions, len(trees.texts)
         self.names, self.roles, self.derivations = names, roles, derivations
         self.probability, self.alone, self.empty = probability, alone, empty
         self.threshold, self.built = threshold, [None] * len(derivations)
@@ -40,7 +40,7 @@ cdef class Assembler:
 
     def events(self, Py_ssize_t first_core, Py_ssize_t first_extra):
         """Return each document's events."""
-        cdef list events = [[] for _ in range(len(self.sources))]
+        cdef list events = [[] for _ in range(self.n_documents)]
         cdef Py_ssize_t core, extra
         for extra in range(first_extra, len(self.derivations)):
             by_place = self.extras.setdefault(self.derivations[extra, BASE], {})
@@ -95,17 +95,16 @@ cdef class Assembler:
 
     cdef _trigger(self, Py_ssize_t core, name):
         word = self.words[self.derivations[core, WORD]]
-        doc = self.sources[self.derivations[core, DOCUMENT]].doc
-        return new_mention(word, self.derivations[core, START], name, None, doc, ())
+        return new_mention(word, self.derivations[core, START], name, None, None, ())
 
     cdef list _arguments(self, Py_ssize_t core, Py_ssize_t part, int level):
         cdef Py_ssize_t inner = self.derivations[part, INNER]
         role = self.roles[self.derivations[part, PLACE]]
         if inner < 0:
-            return [(role, self.mentions[self.derivations[part, MENTION]])]
+            return [plain((role, self.mentions[self.derivations[part, MENTION]]))]
         events = self._events_of(inner, level + 1) if level < MAX_DEPTH else None
         if events is None or self.depths[inner] == MAX_DEPTH:
             warn_of_limit(f"they nest more than {MAX_DEPTH} deep")
             return []
         self.depths[core] = max(self.depths[core], self.depths[inner] + 1)
-        return [(role, event) for event in events]
+        return [plain((role, event)) for event in events]

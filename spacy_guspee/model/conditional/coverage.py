@@ -42,9 +42,7 @@ def curated_documents(trees: Trees, known_names: Collection[str]) -> Flags:
             -share * IN_EVENT * (1 - NO_EVENTS)
         )
         silent, eventful = (
-            np.bincount(
-                documents, _log_chance(is_known, log_absent), len(trees.sources)
-            )
+            np.bincount(documents, _log_chance(is_known, log_absent), len(trees.texts))
             for log_absent in (from_others, from_others + np.log1p(-IN_EVENT))
         )
         either = np.logaddexp(

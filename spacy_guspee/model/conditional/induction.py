@@ -41,7 +41,7 @@ def build_lexicon(
     columns = [names.index(name) for _, name in supervision.prototypes]
     shares = np.fromiter(supervision.prototypes.values(), float)
     scores[look_up(stems, prototype_stems), columns] = LIKELY + 2 * np.log(shares)
-    is_curated = np.zeros(len(trees.sources), bool)
+    is_curated = np.zeros(len(trees.texts), bool)
     if facts:
         vectors = stem_vectors(trees, stems)
         families = families_for(supervision.schema)

@@ -71,7 +71,7 @@ def decode(
         warn_of_limit(f"events nest more than {MAX_DEPTH} deep")
     tops = [word for word in inner_first if depths[word] <= MAX_DEPTH]
     marginals = _marginals(labelling, condensed, chart, scores, tops)
-    found: list[list[Event]] = [[] for _ in trees.sources]
+    found: list[list[Event]] = [[] for _ in trees.texts]
     for word in tops:
         bottom, arguments = structure[word]
         event_type = states.types[labelling.labels[word].basic]
