@@ -7,12 +7,25 @@ from numpy.typing import ArrayLike, NDArray
 
 from ._arrays import is_in, join, ranges
 
-__all__ = ["Flags", "Floats", "Ints", "is_in", "join", "look_up", "ranges", "table"]
+__all__ = [
+    "Flags",
+    "Floats",
+    "Ints",
+    "in_pieces",
+    "is_in",
+    "join",
+    "look_up",
+    "ranges",
+    "table",
+]
 
 # The names are for the reader: NumPy's stubs lose the dtype in most operations.
 Ints = NDArray[Any]
 Floats = NDArray[Any]
 Flags = NDArray[Any]
+
+PIECE_SIZE = 100_000
+MAX_PIECES = 16  # a piece may cost a pass over the whole corpus
 
 
 def table(*columns: ArrayLike) -> Ints:
@@ -21,6 +34,11 @@ def table(*columns: ArrayLike) -> Ints:
     for number, column in enumerate(columns):
         rows[:, number] = column
     return rows
+
+
+def in_pieces(values: Ints) -> list[Ints]:
+    """Cut a corpus's column, so that the work on each piece needs little memory."""
+    return np.array_split(values, min(MAX_PIECES, 1 + len(values) // PIECE_SIZE))
 
 
 def look_up(sorted_keys: Ints, queries: Ints) -> Ints:

@@ -113,6 +113,7 @@ def training(folder: Path) -> None:
         ),
         "GENIA's database, 1,400 raw abstracts": (simulated, small),
         "GENIA's database, 14,000 raw abstracts": (simulated, large),
+        "14,000 with `--preset paper`": ({**simulated, "preset": "paper"}, large),
         "PID + TRRUST, 1,400 raw abstracts": (real, small),
         "PID + TRRUST, 14,000 raw abstracts": (real, large),
     }

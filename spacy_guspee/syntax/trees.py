@@ -163,6 +163,12 @@ class Trees:
         """Return an entity's name as a database is matched against it."""
         return name_key(self.mention(node).name)
 
+    def numbered_names(self, entities: Ints) -> tuple[list[str], Ints]:
+        """Return the distinct names in order, and each entity's place among them."""
+        names = list(map(self.name, entities.tolist()))
+        places = {name: place for place, name in enumerate(sorted(set(names)))}
+        return list(places), np.array([places[name] for name in names], np.int64)
+
     def trigger(self, node: int, event_type: str) -> Mention:
         word, start = self.words[node], self.starts.item(node)
         return Mention(word, start, start + len(word), event_type)

@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 import numpy as np
 
 from ..._dp import Chart
-from ...arrays import Floats
+from ...arrays import Floats, Ints
 from ...events.structures import Event, Mention, anchor
 from ...syntax.trees import Trees
 from .candidates import Candidates
@@ -17,10 +18,16 @@ Annotations = Sequence[Sequence[Event] | None]
 class NodeFinder:
     def __init__(self, trees: Trees) -> None:
         self.trees = trees
-        self.keys = (
-            trees.documents[trees.sentences].astype(np.int64) << 32
-        ) + trees.starts
-        self.entities = {
+
+    @cached_property
+    def keys(self) -> Ints:
+        trees = self.trees
+        return (trees.documents[trees.sentences].astype(np.int64) << 32) + trees.starts
+
+    @cached_property
+    def entities(self) -> dict[tuple[int, int, int], int]:
+        trees = self.trees
+        return {
             (trees.document_of(node), mention.start_char, mention.end_char): node
             for node in np.flatnonzero(trees.mention_at >= 0).tolist()
             for mention in [trees.mention(node)]

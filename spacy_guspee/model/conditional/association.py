@@ -12,9 +12,8 @@ import numpy as np
 from ...arrays import Flags, Floats, Ints, look_up
 from ...database.facts import Fact, is_specific, theme_names, with_inner_facts
 from ...events.schema import Schema
-from ...syntax.paths import find_paths, nearby_pairs
 from ...syntax.trees import Trees
-from .linking import path_scores
+from .linking import scored_links
 
 RATES = np.array([0.05, 0.1, 0.2, 0.3, 0.45, 0.6, 0.75, 0.9])
 # A simple event's name is close below its trigger; a regulation's is often further.
@@ -36,24 +35,26 @@ def associate(
 ) -> Associations:
     """words: The nodes that may be triggers. stems: Sorted hashes, those of `words` too."""
     entities = np.flatnonzero(trees.mention_at >= 0)
-    keys, names = np.unique(
-        [trees.name(n) for n in entities.tolist()], return_inverse=True
-    )
-    has_type = _types_by_name(keys.tolist(), facts, schema)
+    keys, names = trees.numbered_names(entities)
+    has_type = _types_by_name(keys, facts, schema)
     bands = np.log2(np.bincount(names)).astype(int).clip(max=MAX_BAND)
     totals = np.stack([np.bincount(bands, column) for column in has_type.T], axis=1)
     chance = ((totals + 0.1) / (np.bincount(bands)[:, None] + 1))[bands]
 
-    sources, targets = nearby_pairs(trees, words, entities)
-    near, paths = find_paths(trees, words[sources], entities[targets], max_length=3)
-    pairs = np.stack(
-        [look_up(stems, trees.stem_hashes[paths.sources]), names[targets[near]]]
-    )
-    as_object, _ = path_scores(trees, paths)
+    within: list[list[Ints]] = [[] for _ in REACHES]  # rows of stems and of names
+    for (above, below), as_object, _ in scored_links(trees, words, entities):
+        pairs = np.stack(
+            [
+                look_up(stems, trees.stem_hashes[above]),
+                names[entities.searchsorted(below)],
+            ]
+        )
+        for found, least in zip(within, REACHES, strict=True):
+            found.append(pairs[:, as_object >= least])
     ratios = np.zeros((len(RATES), len(REACHES), len(stems), len(schema.types)))
     support = np.zeros(ratios.shape[1:])
-    for reach, least in enumerate(REACHES):
-        rows, governed = np.unique(pairs[:, as_object >= least], axis=1)
+    for reach, found in enumerate(within):
+        rows, governed = np.unique(np.hstack(found), axis=1)
         np.add.at(support[reach], rows, has_type[governed])
         for ratio, rate in zip(ratios, RATES, strict=True):
             gains = np.where(

@@ -6,9 +6,8 @@ import numpy as np
 
 from ...arrays import Flags, Ints, join
 from ...hashed import conjoin
-from ...syntax.paths import find_paths, nearby_pairs
 from ...syntax.trees import Trees
-from .linking import path_scores
+from .linking import scored_links
 from .neighbours import OBJECT_LABELS
 
 SUBJECT_LABELS = ("nsubj", "nmod:by", "hyphen")
@@ -27,14 +26,11 @@ def clauses_over_names(trees: Trees, is_known: Flags) -> Clauses:
     entities = np.flatnonzero(is_known)
     has_two = np.bincount(trees.sentences[entities], minlength=len(trees.documents)) > 1
     words = np.flatnonzero(trees.is_content_word & has_two[trees.sentences])
-    sources, targets = nearby_pairs(trees, words, entities)
-    _, paths = find_paths(trees, words[sources], entities[targets], max_length=3)
-    as_object, as_subject = path_scores(trees, paths)
-    links = np.stack([paths.sources, paths.targets])
-    return _joined(
-        links[:, as_subject >= MIN_SUBJECT_SCORE],
-        links[:, as_object >= MIN_OBJECT_SCORE],
-    )
+    subjects, objects = [], []
+    for links, as_object, as_subject in scored_links(trees, words, entities):
+        subjects.append(links[:, as_subject >= MIN_SUBJECT_SCORE])
+        objects.append(links[:, as_object >= MIN_OBJECT_SCORE])
+    return _joined(np.hstack(subjects), np.hstack(objects))
 
 
 def clauses_over_words(trees: Trees) -> Clauses:

@@ -28,12 +28,11 @@ GRID = np.linspace(0.01, 0.99, 50)
 def curated_documents(trees: Trees, known_names: Collection[str]) -> Flags:
     """Flag the documents that were curated into the database; all, if too few stand out."""
     entities = np.flatnonzero(trees.mention_at >= 0)
-    keys = [trees.name(node) for node in entities.tolist()]
-    distinct, names = np.unique(keys, return_inverse=True)
+    distinct, names = trees.numbered_names(entities)
     documents, names = np.unique(
         [trees.documents[trees.sentences[entities]], names], axis=1
     )
-    is_known = np.array([key in known_names for key in distinct.tolist()])[names]
+    is_known = np.array([key in known_names for key in distinct])[names]
     n_others = np.bincount(names)[names] - 1
 
     def fit(share: float) -> tuple[float, Floats]:

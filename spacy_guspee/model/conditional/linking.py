@@ -1,10 +1,12 @@
 """Score dependency paths by English grammar: how like an object, how like a subject."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from ..._hashed import WordTable
-from ...arrays import Flags, Floats
-from ...syntax.paths import Paths
+from ...arrays import Flags, Floats, Ints, in_pieces
+from ...syntax.paths import Paths, find_paths, nearby_pairs
 from ...syntax.trees import Trees
 
 # The score of the trigger's own edge, down to a child or up to its head.
@@ -42,6 +44,21 @@ HAS_OBJECT = (
 )  # for a second reading of the object, when the trigger has a plain one
 SHARED = -2.5  # for an argument of the trigger's conjunct
 
+_FIRSTS = OBJECT_ABOVE, OBJECT_BELOW, SUBJECT_ABOVE, SUBJECT_BELOW
+_LABELS = sorted(set(FURTHER_DOWN).union(*_FIRSTS))
+# A row for each label, then one for any other, and zeros for no edge.
+_EDGE_SCORES = np.array(
+    [
+        [
+            *(s.get(label, OTHER_EDGE) for s in _FIRSTS),
+            FURTHER_DOWN.get(label, OTHER_FURTHER),
+        ]
+        for label in [*_LABELS, ""]
+    ]
+    + [[0] * 5]
+)
+_label_rows = WordTable(lambda label: [*_LABELS, label].index(label), 1)
+
 
 def path_scores(trees: Trees, paths: Paths) -> tuple[Floats, Floats]:
     """Score each path's target as the source's object, and as its subject."""
@@ -49,14 +66,16 @@ def path_scores(trees: Trees, paths: Paths) -> tuple[Floats, Floats]:
     climbs = up[:, 0] >= 0
     first_down = np.where(climbs, -1, paths.last_of(down))
 
-    # By node, then zeros for no node.
-    edges = np.vstack([_edge_scores(trees.labels).view(float), np.zeros(5)])
-    object_above, object_below, subject_above, subject_below, further = edges.T
+    kinds = np.append(_label_rows(trees.labels), np.uint64(len(_LABELS) + 1)).view(
+        np.int64
+    )
+    object_above, object_below, subject_above, subject_below, further = _EDGE_SCORES.T
+    own_above, own_below = kinds[up[:, 0]], kinds[first_down]
 
     def has_child(*labels: str) -> Flags:
         return trees.marks(trees.heads[trees.has_label(*labels)])[paths.sources]
 
-    rest = further[down].sum(axis=1) - further[first_down]
+    rest = further[kinds[down]].sum(axis=1) - further[own_below]
     rest += OTHER_FURTHER * (up[:, 1:] >= 0).sum(axis=1)
     rest += OTHER_EDGE * (paths.lengths == 0) + SHARED * paths.leaves_by_coordination
     is_subject = (first_down >= 0) & trees.has_label("nsubj")[first_down]
@@ -64,20 +83,19 @@ def path_scores(trees: Trees, paths: Paths) -> tuple[Floats, Floats]:
         climbs & has_child("dobj", "nmod:of", "nsubjpass")
     )
     return (
-        object_above[up[:, 0]]
-        + object_below[first_down]
+        object_above[own_above]
+        + object_below[own_below]
         + rest
         + HAS_OBJECT * has_object,
-        subject_above[up[:, 0]] + subject_below[first_down] + rest,
+        subject_above[own_above] + subject_below[own_below] + rest,
     )
 
 
-def _scores_as_bits(label: str) -> list[int]:
-    firsts = OBJECT_ABOVE, OBJECT_BELOW, SUBJECT_ABOVE, SUBJECT_BELOW
-    scores = [table.get(label, OTHER_EDGE) for table in firsts]
-    return list(
-        np.array([*scores, FURTHER_DOWN.get(label, OTHER_FURTHER)]).view(np.uint64)
-    )
-
-
-_edge_scores = WordTable(_scores_as_bits, 5)
+def scored_links(
+    trees: Trees, words: Ints, entities: Ints
+) -> Iterator[tuple[Ints, Floats, Floats]]:
+    """Yield, for a corpus in pieces, rows of words and near entities, and `path_scores`."""
+    for piece in in_pieces(words):
+        sources, targets = nearby_pairs(trees, piece, entities)
+        _, paths = find_paths(trees, piece[sources], entities[targets], max_length=3)
+        yield np.stack([paths.sources, paths.targets]), *path_scores(trees, paths)

@@ -1,10 +1,12 @@
 """Small embeddings: stems lie close if they stand in like places of the trees."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from scipy.sparse import csr_matrix
 from scipy.sparse.linalg import svds
 
-from ...arrays import Flags, Floats, Ints, look_up
+from ...arrays import Flags, Floats, Ints, in_pieces, look_up
 from ...hashed import conjoin
 from ...syntax.trees import Trees
 from .families import Families
@@ -17,29 +19,14 @@ OBJECT_LABELS = ("dobj", "nsubjpass", "nmod:of")
 
 def stem_vectors(trees: Trees, stems: Ints) -> Floats:
     """Factor the positive PMI of stems and their edges. Rare stems get zero vectors."""
-    firsts = trees.first_conjuncts
-    nodes = np.flatnonzero(
-        (trees.heads[firsts] >= 0) & ~trees.has_label(*FUNCTION_LABELS)
-    )
-    labels = np.where(trees.has_label(*OBJECT_LABELS), 1, trees.label_hashes)[
-        firsts[nodes]
-    ]
-    below, above = (
-        trees.stem_hashes[nodes],
-        trees.stem_hashes[trees.heads[firsts[nodes]]],
-    )
-    seen, rows = np.unique(np.concatenate([above, below]), return_inverse=True)
-    contexts = np.concatenate([conjoin(labels, below), conjoin(labels + 1, above)])
-    _, columns = np.unique(contexts, return_inverse=True)
+    seen, counts = _edge_counts(trees)
     is_common, is_common_context = (
-        np.bincount(rows) >= MIN_COUNT,
-        np.bincount(columns) >= MIN_COUNT,
+        counts.sum(axis=1).A1 >= MIN_COUNT,
+        counts.sum(axis=0).A1 >= MIN_COUNT,
     )
     if min(is_common.sum(), is_common_context.sum()) <= 4 * WIDTH:  # too little text
         return np.zeros((len(stems), WIDTH))
-    counts = csr_matrix((np.ones(len(rows)), (rows, columns)))[is_common][
-        :, is_common_context
-    ]
+    counts = counts[is_common][:, is_common_context]
     by_stem, by_context = counts.sum(axis=1).A1, counts.sum(axis=0).A1 ** 0.75
     pmi = counts.tocoo()
     pmi.data = np.log(
@@ -48,6 +35,33 @@ def stem_vectors(trees: Trees, stems: Ints) -> Floats:
     factors, weights, _ = svds(pmi.tocsr(), WIDTH, v0=np.ones(min(pmi.shape)))
     vectors = np.vstack([unit_rows(factors * weights**0.5), np.zeros(WIDTH)])
     return vectors[look_up(seen[is_common], stems)]
+
+
+def _edge_counts(trees: Trees) -> tuple[Ints, csr_matrix]:
+    """Return the sorted stems, and how often each has each edge to another stem."""
+    firsts = trees.first_conjuncts
+    is_used = (trees.heads[firsts] >= 0) & ~trees.has_label(*FUNCTION_LABELS)
+    is_object = trees.has_label(*OBJECT_LABELS)
+
+    def edges() -> Iterator[tuple[Ints, Ints]]:
+        for nodes in in_pieces(np.flatnonzero(is_used)):
+            tops = firsts[nodes]
+            labels = np.where(is_object[tops], 1, trees.label_hashes[tops])
+            below, above = (
+                trees.stem_hashes[nodes],
+                trees.stem_hashes[trees.heads[tops]],
+            )
+            yield above, conjoin(labels, below)
+            yield below, conjoin(labels + 1, above)
+
+    stems = contexts = np.zeros(0, np.uint64)
+    for rows, columns in edges():
+        stems, contexts = np.union1d(stems, rows), np.union1d(contexts, columns)
+    counts = csr_matrix((len(stems), len(contexts)))
+    for rows, columns in edges():
+        places = stems.searchsorted(rows), contexts.searchsorted(columns)
+        counts += csr_matrix((np.ones(len(rows)), places), counts.shape)
+    return stems, counts
 
 
 def unit_rows(vectors: Floats) -> Floats:
