@@ -98,21 +98,20 @@ cdef class Reader:
         self.text, self.records, self.doc, self.built = text, records, doc, {}
 
     def mentions(self):
-        return [
-            mention
+        found = [
+            self._mention(offset, record)
             for offset, entries in self.records.items()
             for record in entries
-            if (mention := self._mention(offset, record)) is not None
         ]
+        return [mention for mention in found if mention is not None]
 
     def events(self):
-        cdef Py_ssize_t place
-        return [
-            event
+        found = [
+            self._event(offset, place)
             for offset in sorted(self.records)
             for place in range(len(self.records[offset]))
-            if (event := self._event(offset, place)) is not None
         ]
+        return [event for event in found if event is not None]
 
     cdef bint _holds(self, Py_ssize_t start, text) except -1:
         return start >= 0 and self.text.startswith(text, start)
