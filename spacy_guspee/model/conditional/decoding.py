@@ -20,7 +20,7 @@ def decode(
     words = candidates.words[found.trigger]
     # Index -1 is a bare trigger's link.
     places = np.append(candidates.place, -1)[found.link]
-    mentions = np.append(trees.mention_at[candidates.target_node], -1)[found.link]
+    mentions = np.append(trees.mention_at[candidates.target_node], [-1])[found.link]
     # [trigger, place]: the probability that the place stays empty.
     empty = np.ones((len(found.active), len(families.places)))
     np.multiply.at(empty, (candidates.source, candidates.place), found.unused)
