@@ -30,8 +30,9 @@ class Converter:
     def __init__(self, trees: Trees, families: Families) -> None:
         self.trees, self.families = trees, families
         self.stride = len(families.types) + 1
-        roles = [role for _, role, _ in families.places]
-        self._unfolder = Unfolder(roles, families.is_required.nonzero()[0].tolist())
+        self._unfolder = Unfolder(
+            families.roles, families.is_required.nonzero()[0].tolist()
+        )
 
     def vertex(self, node: Number, family: Number) -> Number:
         return node * self.stride + family + 1

@@ -1,7 +1,7 @@
 # cython: boundscheck=True
 """Walk through events and all that nest in them."""
 
-from .structures import Event
+from .structures import Event, anchor
 
 
 def with_inner_events(events):
@@ -44,5 +44,5 @@ def in_text_order(events):
 def text_position(event):
     cdef list position = [event.trigger.start_char, event.type]
     for _, value in event.arguments:
-        position.append((value.trigger if isinstance(value, Event) else value).start_char)
+        position.append(anchor(value).start_char)
     return tuple(position)

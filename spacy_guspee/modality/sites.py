@@ -8,10 +8,8 @@ from ..arrays import Flags, Ints, join, ranges
 from ..events._nesting import with_inner_events
 from ..events.structures import Event
 from ..hashed import hashes
-from ..syntax.trees import Trees
+from ..syntax.trees import Trees, position
 from ._flat import flatten
-
-DOCUMENT_SHIFT = 32
 
 
 class Sites:
@@ -26,8 +24,6 @@ class Sites:
         self.events = [event for events in documents for event in events]
         self.sizes = list(map(len, documents))
         self.documents = np.repeat(np.arange(len(documents)), self.sizes)
-        self._keys = trees.documents[trees.sentences].astype(np.int64) << DOCUMENT_SHIFT
-        self._keys += trees.starts
         # The last three are by argument, as is `values`, which holds its node.
         starts, ends, self.holders, self.inner, mention_starts = flatten(self.events)
         self.triggers = self._topmost(starts, ends)
@@ -51,17 +47,17 @@ class Sites:
         return np.append(rows, rows[nested[deep_rows]]), np.append(arguments, deep)
 
     def _node_at(self, documents: Ints, offsets: Ints) -> Ints:
-        trees, keys = self.trees, (documents << DOCUMENT_SHIFT) + offsets
-        nodes = self._keys.searchsorted(keys, "right") - 1
+        trees, keys = self.trees, position(documents, offsets)
+        nodes = trees.positions.searchsorted(keys, "right") - 1
         is_past_end = trees.marks(trees.bounds[1:] - 1)[nodes] & (
-            self._keys[nodes] < keys
+            trees.positions[nodes] < keys
         )
         return np.where(is_past_end, -1, nodes)
 
     def _topmost(self, starts: Ints, ends: Ints) -> Ints:
         """An annotated trigger may have several words."""
         firsts = self._node_at(self.documents, starts)
-        stops = self._keys.searchsorted((self.documents << DOCUMENT_SHIFT) + ends)
+        stops = self.trees.positions.searchsorted(position(self.documents, ends))
         lengths = np.where(firsts < 0, 1, stops - firsts).clip(min=1)
         owners, nodes = ranges(firsts, lengths)
         order = np.lexsort((self.trees.depths[nodes], owners))

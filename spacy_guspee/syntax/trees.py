@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -43,6 +44,11 @@ class Trees:
     @cached_property
     def sentences(self) -> Ints:
         return np.repeat(np.arange(len(self.documents)), np.diff(self.bounds))
+
+    @cached_property
+    def positions(self) -> Ints:
+        """Each node's `position`. They ascend."""
+        return position(self.documents[self.sentences].astype(np.int64), self.starts)
 
     @cached_property
     def stem_hashes(self) -> Ints:
@@ -172,6 +178,11 @@ class Trees:
     def trigger(self, node: int, event_type: str) -> Mention:
         word, start = self.words[node], self.starts.item(node)
         return Mention(word, start, start + len(word), event_type)
+
+
+def position(document: Any, offset: Any) -> Any:
+    """Join a document's number and a character offset: ints, or arrays of int64."""
+    return (document << 32) + offset
 
 
 def chain_tops(heads: Ints, follows: Flags) -> Ints:

@@ -7,9 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from ..._dp import Chart
-from ...arrays import Floats, Ints
+from ...arrays import Floats
 from ...events.structures import Event, Mention, anchor
-from ...syntax.trees import Trees
+from ...syntax.trees import Trees, position
 from .candidates import Candidates
 
 Annotations = Sequence[Sequence[Event] | None]
@@ -18,11 +18,6 @@ Annotations = Sequence[Sequence[Event] | None]
 class NodeFinder:
     def __init__(self, trees: Trees) -> None:
         self.trees = trees
-
-    @cached_property
-    def keys(self) -> Ints:
-        trees = self.trees
-        return (trees.documents[trees.sentences].astype(np.int64) << 32) + trees.starts
 
     @cached_property
     def entities(self) -> dict[tuple[int, int, int], int]:
@@ -38,14 +33,15 @@ class NodeFinder:
 
     def trigger(self, document: int, trigger: Mention) -> int:
         """Return the topmost word that the trigger touches, or -1."""
-        trees, origin = self.trees, document << 32
-        first, end = self.keys.searchsorted(
+        trees, origin = self.trees, position(document, 0)
+        first, end = trees.positions.searchsorted(
             [origin + trigger.start_char, origin + trigger.end_char]
         )
         touched = [
             node
             for node in range(max(first - 1, 0), end)
-            if self.keys[node] + len(trees.words[node]) > origin + trigger.start_char
+            if trees.positions[node] + len(trees.words[node])
+            > origin + trigger.start_char
             and trees.mention_at[node] < 0
         ]
         return min(touched, key=trees.depths.__getitem__, default=-1)

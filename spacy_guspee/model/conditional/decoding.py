@@ -27,7 +27,7 @@ def decode(
     assembler = Assembler(
         trees,
         families.schema.names,
-        [role for _, role, _ in families.places],
+        families.roles,
         table(
             trees.documents[trees.sentences[words]],
             words,

@@ -31,6 +31,7 @@ class Families:
                     key = family, role.name, slot
                     places[key] = places.get(key, False) or role.takes_events
         self.places = list(places)  # (family, role, slot)
+        self.roles = [role for _, role, _ in places]
         self.place_family = np.array([family for family, _, _ in places])
         self.takes_events = np.array(list(places.values()))
         self.is_required = (
