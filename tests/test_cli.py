@@ -276,6 +276,7 @@ def test_parses_are_cached_until_the_input_changes(guspee):
 
     first = cached_after_training()
     assert len(first) == 1
+    assert min(first).parent.stat().st_mode & 0o077 == 0
     assert cached_after_training() == first
     min(Path("text").glob("*.a2")).write_text("")
     assert len(cached_after_training()) == 2

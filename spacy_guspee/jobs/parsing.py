@@ -55,7 +55,7 @@ def merged(bins: Iterable[bytes]) -> DocBin:
     return whole
 
 
-def write_shards(bins: Iterable[bytes], folder: Path) -> None:
+def write_shards(bins: Iterable[bytes], folder: Path, mode: int = 0o777) -> None:
     """The folder appears only when it is whole. It replaces one of earlier shards."""
     folder = folder.resolve()
     earlier = list(folder.iterdir()) if folder.exists() else []
@@ -66,7 +66,7 @@ def write_shards(bins: Iterable[bytes], folder: Path) -> None:
                 "Choose another folder."
             )
     draft = folder.with_name(f".{folder.name}.{uuid4().hex}.partial")
-    draft.mkdir(parents=True)
+    draft.mkdir(mode, parents=True)
     try:
         for number, shard in enumerate(batches_of(bins, SHARD_BYTES, len)):
             merged(shard).to_disk(draft / f"{number:06}.spacy")
@@ -78,7 +78,7 @@ def write_shards(bins: Iterable[bytes], folder: Path) -> None:
 
 
 def require_room_in_one_docbin(files: Iterable[Path], annotated: bool) -> None:
-    """Reading ahead costs a hundredth of the parsing. A pipe can be read only once."""
+    """Reading ahead costs little beside parsing. A pipe can be read only once."""
     lengths = (
         len(record.content.text)
         for file in files
@@ -115,5 +115,5 @@ def cached_parses(
             every_sentence=False,
             report=report,
         )
-        write_shards(bins, folder)
+        write_shards(bins, folder, 0o700)  # it holds the text, often in a shared place
     return folder
