@@ -5,9 +5,11 @@ import random
 import numpy as np
 import pytest
 
+from spacy_guspee import arrays
 from spacy_guspee.database.relations import process, regulation
 from spacy_guspee.hashed import hashes
-from spacy_guspee.model.conditional.clauses import paraphrases
+from spacy_guspee.model.conditional import neighbours
+from spacy_guspee.model.conditional.clauses import clauses_over_names, paraphrases
 from spacy_guspee.model.conditional.families import families_for
 from spacy_guspee.model.conditional.induction import build_lexicon
 from spacy_guspee.model.conditional.pair_induction import PairCounts, induce_from_pairs
@@ -123,3 +125,24 @@ def test_evidence_is_counted_by_sentence_and_type():
         "Phosphorylation": 1,
         NEG: 1,
     }
+
+
+def test_a_corpus_in_pieces_counts_as_it_does_whole(monkeypatch):
+    rng = random.Random(0)
+    names, verbs = [f"P{n}x" for n in range(9)], ["induces", "inhibits", "meets"]
+    ends = [rng.sample(names, 2) for _ in range(40)]
+    trees = trees_of([clause(a, rng.choice(verbs), b) for a, b in ends])
+
+    def counted():
+        stems, counts = neighbours._edge_counts(trees)
+        columns = (
+            stems,
+            counts.toarray(),
+            *clauses_over_names(trees, trees.mention_at >= 0),
+        )
+        return [column.tolist() for column in columns]
+
+    whole = counted()
+    monkeypatch.setattr(arrays, "PIECE_SIZE", 3)
+    assert counted() == whole
+    assert len(whole[-1]) == len(ends)
