@@ -9,7 +9,8 @@ import spacy
 from spacy.tokens import DocBin
 
 from spacy_guspee import Identifier, InputError, set_mentions
-from spacy_guspee.formats.documents import read_annotated, read_documents, read_records
+from spacy_guspee.formats.documents import read_annotated, read_documents
+from spacy_guspee.formats.readers import read_records
 from spacy_guspee.formats.standoff import standoff_files
 
 from . import texts

@@ -1,8 +1,25 @@
 """A document as files hold it, before or without a Doc."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from .structures import Event, Mention
+
+
+class Section(NamedTuple):
+    """A title, heading, paragraph or other passage. No sentence runs past its end."""
+
+    name: str  # such as "title", "abstract" or "results"
+    start_char: int
+    end_char: int
+
+
+class Citation(NamedTuple):
+    """What tells apart the records of one paper, whose id is its PMID."""
+
+    version: int = 1
+    is_full_text: bool = False
+    is_retracted: bool = False
 
 
 @dataclass
@@ -17,3 +34,7 @@ class Document:
     aliases: list[list[Mention]] = field(default_factory=list)
     # Annotated spans that are neither given mentions nor triggers: sites, locations.
     other_spans: list[Mention] = field(default_factory=list)
+    sections: list[Section] = field(default_factory=list)  # in text order
+    year: int | None = None
+    # Only where the record is a whole paper, and its format says that the id is a PMID.
+    citation: Citation | None = None

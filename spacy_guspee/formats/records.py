@@ -16,11 +16,23 @@ MAX_CHARACTERS = 1_000_000  # spaCy's `max_length`
 LOOKAHEAD = 1000
 
 
+class Deletion(NamedTuple):
+    """PubMed has withdrawn this citation."""
+
+    pmid: str
+
+
+class PassedOver(NamedTuple):
+    """A sound file or record that gives no document. It is counted, and is no error."""
+
+    reason: str  # a plural that follows a count, such as "retracted papers"
+
+
 class Record(NamedTuple):
     """A document, or the reason why this part of a file gave none."""
 
     where: str  # the file, and the line if there is one
-    content: Document | InputError
+    content: Document | Deletion | PassedOver | InputError
 
 
 def attempt(where: str, read: Callable[..., Document], *arguments: Any) -> Record:

@@ -14,8 +14,9 @@ from spacy.tokens import Doc, DocBin
 from ..batching import batches_of
 from ..errors import InputError
 from ..events.document import Document
-from ..formats.documents import document_files, events_beside, read_records
+from ..formats.documents import document_files
 from ..formats.files import STDIN
+from ..formats.readers import events_beside, read_records
 from ..pipeline.loading import Recipe, load_for_parsing
 from .fingerprints import fingerprints
 from .report import Report

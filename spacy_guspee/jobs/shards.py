@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from ..errors import InputError
 from ..events.document import Document
-from ..formats.documents import read_records
+from ..formats.readers import read_records
 from ..formats.records import Record
 
 SHARD_DOCUMENTS = 64

@@ -23,11 +23,11 @@ BREAK = re.compile(
 
 
 def split_sentences(doc: Doc) -> Doc:
-    """Mark each token as starting a sentence or not, unless the Doc is parsed."""
+    """Add to the sentence starts that a Doc has, unless it is parsed."""
     if not len(doc) or doc.has_annotation("DEP"):
         return doc
     source = DocText(doc)
-    starts: Any = np.full(len(doc), -1, np.int64)
+    starts: Any = np.where(doc.to_array(SENT_START) == 1, 1, -1)
     for match in BREAK.finditer(source.text):
         token = bisect_left(source.starts, match.end())
         if token < len(doc) and not _is_abbreviation(source, match):
