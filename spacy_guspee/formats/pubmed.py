@@ -1,31 +1,47 @@
 """PubMed XML: the title and abstract of an article or a book."""
 
-import re
 from typing import Any
 
 from ..errors import InputError
-from ..events.document import Document
+from ..events.document import Citation, Document
+from .markup import inline_text
+from .papers import ABSTRACT, TITLE, is_retracted, paper, year_in
 
 # The title in English comes first. A whole book has only a BookTitle.
 TITLES = ("ArticleTitle", "VernacularTitle", "Book/BookTitle")
+DATES = ("Journal/JournalIssue/PubDate/*", "Book/PubDate/*", "ArticleDate/Year")
+RETRACTIONS = {"RetractionIn", "RetractedandRepublishedIn", "RetractionOf"}
 
 
 def pubmed_document(where: str, element: Any) -> Document:
     """Read a PubmedArticle or a BookDocument."""
     is_book = element.tag == "BookDocument"
-    pmid = element.findtext("PMID" if is_book else "MedlineCitation/PMID", "").strip()
-    article = element if is_book else element.find("MedlineCitation/Article")
+    record = element if is_book else element.find("MedlineCitation")
+    pmid = "" if record is None else record.findtext("PMID", "").strip()
+    article = record if is_book or not pmid else record.find("Article")
     if not pmid or article is None:
         raise InputError(
             f"{where}: the record lacks its PMID or its Article. Download it again."
         )
-    titles = (_text(title) for path in TITLES for title in article.iterfind(path))
-    sections = map(_text, article.iterfind("Abstract/AbstractText"))
+    titles = (inline_text(title) for path in TITLES for title in article.iterfind(path))
     title = next(filter(None, titles), "")
-    return Document(pmid, "\n".join(filter(None, [title, *sections])))
+    passages = [(TITLE, title), *((ABSTRACT, t) for t in _abstract(record, article))]
+    year = year_in(date.text for path in DATES for date in article.iterfind(path))
+    version = record.find("PMID").get("Version", "")
+    types = (kind.text or "" for kind in article.iter("PublicationType"))
+    links = (link.get("RefType") for link in record.iter("CommentsCorrections"))
+    citation = Citation(
+        version=int(version[:9]) if version.isdecimal() else 1,
+        is_retracted=is_retracted(title, types) or not RETRACTIONS.isdisjoint(links),
+    )
+    return paper(pmid, passages, year, citation)
 
 
-def _text(element: Any) -> str:
-    """Keep the words of inline markup, and drop the indentation of the XML."""
-    lines = re.split(r"[\r\n]", "".join(element.itertext()))
-    return " ".join(filter(None, map(str.strip, lines)))
+def _abstract(record: Any, article: Any) -> list[str]:
+    """Some records have their only English abstract from a publisher or an indexer."""
+    others = record.iterchildren("OtherAbstract")
+    english = (other for other in others if other.get("Language", "eng") == "eng")
+    for abstract in (*article.iterchildren("Abstract"), *english):
+        if any(texts := list(map(inline_text, abstract.iterchildren("AbstractText")))):
+            return texts
+    return []

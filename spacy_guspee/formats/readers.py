@@ -51,6 +51,22 @@ def read_records(path: Path, annotated: bool = False) -> Iterator[Record]:
         yield Record(str(path), error)
 
 
+def may_hold_citations(path: Path) -> bool:
+    """Tell, from its name and first bytes, if a file can give a Citation or a Deletion."""
+    if path == STDIN:
+        return True
+    try:
+        with open_bytes(path) as file:
+            head = file.peek(1024)
+    except InputError:
+        return False
+    reader = next((BY_SUFFIX[s] for s in BY_SUFFIX if has_suffix(path, s)), None)
+    reader = reader or _reader_for(head)
+    if reader is read_json:
+        return re.search(rb'"(passages|documents|PubTator3)"\s*:', head) is not None
+    return reader not in (_read_plain, read_pubtator, read_docbin)
+
+
 def _reader_for(head: bytes) -> Reader:
     head = head.removeprefix(BOM_UTF8).lstrip()
     return next((BY_START[s] for s in BY_START if re.match(s, head)), _read_plain)

@@ -8,21 +8,29 @@ from ..errors import InputError
 from ..events.document import Document
 from .bioc import bioc_element
 from .pubmed import pubmed_document
-from .records import Record, annotated_throughout, attempt
+from .records import Deletion, Record, annotated_throughout, attempt
 
 READERS = {
     "PubmedArticle": pubmed_document,
     "BookDocument": pubmed_document,
     "document": bioc_element,
 }
+DELETIONS = ("DeleteCitation", "DeleteDocument")
 COLLECTIONS = ("PubmedArticleSet", "PubmedBookArticleSet", "collection")
 
 
 def read_xml(path: Path, file: IO[bytes]) -> Iterator[Record]:
-    return annotated_throughout(
-        attempt(f"{path}:{element.sourceline}", _document, element)
-        for element in _elements(path, file)
-    )
+    return annotated_throughout(_records(path, file))
+
+
+def _records(path: Path, file: IO[bytes]) -> Iterator[Record]:
+    for element in _elements(path, file):
+        where = f"{path}:{element.sourceline}"
+        if element.tag in DELETIONS:
+            for pmid in element.iterchildren("PMID"):
+                yield Record(where, Deletion((pmid.text or "").strip()))
+        else:
+            yield attempt(where, _document, element)
 
 
 def _elements(path: Path, file: IO[bytes]) -> Iterator[Any]:
@@ -30,7 +38,11 @@ def _elements(path: Path, file: IO[bytes]) -> Iterator[Any]:
 
     # Nothing but the file itself is opened: no DTD, and no entity that it declares.
     parser = etree.iterparse(
-        file, tag=list(READERS), resolve_entities=False, load_dtd=False, no_network=True
+        file,
+        tag=[*READERS, *DELETIONS],
+        resolve_entities=False,
+        load_dtd=False,
+        no_network=True,
     )
     is_empty = True
     try:
