@@ -29,6 +29,7 @@ def read_aioner(name: str) -> Iterator[Document]:
         for _, document in read_pubtator(path, file, check_names=False):
             if isinstance(document, InputError):
                 raise document
+            assert isinstance(document, Document)
             mentions = [
                 replace(mention, label=PROTEIN, id=None)
                 for mention in document.mentions or ()
