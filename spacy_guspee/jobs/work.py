@@ -94,7 +94,7 @@ class Work(Generic[T]):
                 outcome.end = position
                 if isinstance(record.content, InputError):
                     outcome.problems.append(Problem(str(record.content)))
-                elif results is None:
+                elif results is None and isinstance(record.content, Document):
                     self._alone(nlp, name_of(record), record.content, outcome)
         return len(nlp.vocab.strings) - strings_at_start
 
