@@ -11,7 +11,8 @@ from typer import Argument, Option
 from ..errors import InputError
 from ..events.scoring import Counts, score_events, score_modifications
 from ..formats.documents import read_annotated
-from ..formats.files import find_files, stem_of
+from ..formats.files import stem_of
+from ..formats.folders import find_files
 from ..formats.standoff import read_standoff
 from .common import progress, replacing
 

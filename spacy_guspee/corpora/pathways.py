@@ -6,7 +6,7 @@ from pathlib import Path
 
 import typer
 
-from ..formats.files import find_files
+from ..formats.folders import find_files
 from .sources import corpus_folder
 
 PARTS = {"databases": ("pid-sif", "trrust"), "names": ("hgnc", "famplex")}

@@ -5,7 +5,8 @@ from pathlib import Path
 
 from ..errors import InputError
 from ..events.document import Document
-from .files import STDIN, find_files, has_suffix
+from .files import STDIN, has_suffix
+from .folders import find_files
 from .readers import BY_SUFFIX, NOT_TEXT, read_records
 
 

@@ -1,11 +1,11 @@
-"""Find and read input files."""
+"""Read input files."""
 
 import gzip
 import json
 import os
 import sys
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from io import BufferedReader, TextIOWrapper
 from pathlib import Path
@@ -93,22 +93,3 @@ def file_beside(path: Path, suffix: str) -> Path | None:
             if os.path.isfile(name):
                 return Path(name)
     return None
-
-
-def find_files(path: Path, suffixes: Sequence[str]) -> list[Path]:
-    """Return the file itself, or a folder's files of the given kinds, sorted."""
-    if not path.exists():
-        raise InputError(f"{path} does not exist. Check the path.")
-    if not path.is_dir():
-        return [path]
-    files = sorted(
-        file
-        for file in path.iterdir()
-        if file.is_file() and has_suffix(file, *suffixes) and file.name[0] != "."
-    )
-    if not files:
-        raise InputError(
-            f"{path} holds no {' or '.join(suffixes)} file. "
-            "Name the folder that holds the files themselves."
-        )
-    return files

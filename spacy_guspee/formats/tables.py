@@ -10,12 +10,13 @@ from typing import NamedTuple
 
 from ..errors import InputError
 from ..events.structures import name_key
-from .files import find_files, has_suffix, numbered_lines
+from .files import numbered_lines
+from .folders import find_files, is_note
+from .omissions import Omissions
 
 TABLE_SUFFIXES = (".tsv", ".csv", ".txt", ".tab")
 SEPARATORS = "\t,;|"
 HEAD_LINES = 50  # a table starts within these
-NOTES = re.compile(r"(licen[cs]e|readme|source|copying|notice|citation)(\.|$)", re.I)
 # "Oct-1" and "Dec-1" are proteins, so a month may lead only a padded or large number.
 DATE = re.compile(
     r"\d\d?(-|\. ?| )(jan|feb|mar|mär|mrz|apr|may|jun|jul|aug|sept?|o[ck]t|nov|de[cz])"
@@ -49,12 +50,13 @@ class Table(NamedTuple):
     above: Sequence[Row] = ()  # titles, or rows that did not fit a Shape
 
 
-def find_data_files(paths: Iterable[Path], suffixes: Sequence[str]) -> Iterator[Path]:
+def find_data_files(
+    paths: Iterable[Path], suffixes: Sequence[str], omissions: Omissions | None = None
+) -> Iterator[Path]:
     """Yield files, and folders' files, without the notes that come with a download."""
     for path in paths:
-        for file in find_files(path, suffixes):
-            is_text = has_suffix(file, ".txt") or not has_suffix(file, *suffixes)
-            if not (is_text and NOTES.match(file.name)):
+        for file in find_files(path, suffixes, omissions):
+            if not is_note(file, suffixes):
                 yield file
 
 

@@ -11,7 +11,7 @@ from spacy.vocab import Vocab
 from ..errors import InputError
 from ..events.anchors import clear_records, has_records
 from ..events.storage import EVENTS
-from ..formats.files import find_files
+from ..formats.folders import find_files
 
 Paths = Iterable[Path | str] | Path | str | None
 
