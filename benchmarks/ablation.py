@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import ExitStack
+from functools import partial
 from typing import Any
 from unittest.mock import patch
 
@@ -10,6 +11,7 @@ import numpy as np
 from spacy_guspee.arrays import Flags
 from spacy_guspee.database.facts import names_in
 from spacy_guspee.events.scoring import Counts
+from spacy_guspee.model.conditional.settings import ConditionalSettings
 from spacy_guspee.syntax.paths import Paths, find_paths
 
 from .experiment import SEEDS, Setup, in_parallel, median_f1, percent, print_table, run
@@ -25,6 +27,10 @@ def only_paths(keep: Callable[[Paths], Flags]) -> dict[str, Any]:
     return {"candidates.find_paths": find_some}
 
 
+def with_settings(**values: Any) -> dict[str, Any]:
+    return {"model.ConditionalSettings": partial(ConditionalSettings, **values)}
+
+
 # Each row is a setup, and the names in spacy_guspee.model.conditional to replace.
 ROWS: dict[str, tuple[Setup, dict[str, Any]]] = {
     "database only": (DATABASE, {}),
@@ -36,7 +42,7 @@ ROWS: dict[str, tuple[Setup, dict[str, Any]]] = {
         DATABASE,
         only_paths(lambda p: p.coordination == 0),
     ),
-    "- the second Theme of Binding": (DATABASE, {"seeds.SECOND_FILLER": -100.0}),
+    "- the second Theme of Binding": (DATABASE, with_settings(second_filler=-100)),
     "- two events on one word": (
         DATABASE,
         only_paths(lambda p: p.sources != p.targets),
@@ -48,7 +54,7 @@ ROWS: dict[str, tuple[Setup, dict[str, Any]]] = {
     "- the noisy-or across sentences": (DATABASE, {"database_evidence.ELSEWHERE": 0.0}),
     "- induced prototypes, but one a type": (DATABASE, {"induction.PROTOTYPE": np.inf}),
     "- distributional neighbours": (DATABASE, {"neighbours.MIN_COUNT": np.inf}),
-    "- the seeds from grammar": (DATABASE, {"seeds.PATH_WEIGHT": 0.0}),
+    "- the seeds from grammar": (DATABASE, with_settings(path_weight=0)),
     "a tenth of the database + prototypes": (TENTH, {}),
     "- the model of coverage": (
         TENTH,

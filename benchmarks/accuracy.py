@@ -48,7 +48,10 @@ def ceiling() -> Counts:
     )  # reads the schema and the lexicon; makes no pass
     batch = Batch(model, trees)
     found = decode(
-        batch.candidates, gold_labelling(batch.candidates, batch.chart, events), 0.5
+        batch.candidates,
+        gold_labelling(batch.candidates, batch.chart, events),
+        0.5,
+        model.attrs["settings"],
     )
     return score_events(zip(gold("devel"), map(in_text_order, found), strict=True))[
         TOTAL

@@ -1,10 +1,10 @@
 """Measure the event parser. Name sections to run only those; the default is all."""
 
 import io
-import json
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import redirect_stderr
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -24,7 +24,6 @@ from spacy_guspee.event_parser.parsing import (
     Parse,
     converter_for,
     likely_events,
-    settings_of,
 )
 from spacy_guspee.event_parser.training import Training, gains
 from spacy_guspee.events._nesting import in_text_order
@@ -73,7 +72,7 @@ class Trial:
         config = {"model": settings}
         pipe: Any = spacy.blank("en").add_pipe("event_parser", config=config)
         self.model: Model[Any, Any] = pipe.model
-        self.threshold, self.defaults = pipe.threshold, settings_of(self.model)
+        self.threshold, self.defaults = pipe.threshold, self.model.attrs["settings"]
         trees = trees_of(docs)
         supervision = gather_supervision(
             trees.mentions,
@@ -87,7 +86,8 @@ class Trial:
         self.anchors = self.training.fit_anchors()
 
     def fit(self, given_anchors: bool = False, **changes: Any) -> None:
-        self.model.attrs["settings"] = json.dumps(self.defaults._asdict() | changes)
+        self.training.settings = replace(self.defaults, **changes)
+        self.model.attrs["settings"] = self.training.settings
         self.training.fit_parser(
             self.training.gold_anchors if given_anchors else self.anchors
         )

@@ -8,10 +8,10 @@ import spacy
 from spacy_guspee.arrays import Flags
 from spacy_guspee.events.scoring import Counts, score_modifications
 from spacy_guspee.modality.marking import (
-    THRESHOLD,
     learn_modality,
     probabilities,
 )
+from spacy_guspee.modality.settings import ModalitySettings
 from spacy_guspee.modality.sites import Sites
 
 from .experiment import gold, parsed, percent, print_table, trees_of
@@ -31,13 +31,13 @@ def cells(counts: Sequence[Counts]) -> list[str]:
 
 
 def main() -> None:
-    train = parsed("annotated")
-    learned = learn_modality(trees_of(train), [doc._.events for doc in train])
+    train, settings = parsed("annotated"), ModalitySettings()
+    learned = learn_modality(trees_of(train), [doc._.events for doc in train], settings)
     rows = []
     trees = trees_of(parsed("devel"))
     sites = Sites(trees, [document.events or [] for document in gold("devel")])
     for name, weights in (("seeds alone", []), ("learned", learned)):
-        found = probabilities(trees, sites, weights) > THRESHOLD
+        found = probabilities(trees, sites, weights, settings) > settings.threshold
         rows.append([f"gold events, {name}", *cells(counts_by_event(sites, found))])
     for extractor in ("guspee", "event_parser"):
         pipe: Any = spacy.blank("en").add_pipe(extractor)

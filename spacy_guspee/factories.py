@@ -142,10 +142,10 @@ def event_parser_model(
 ) -> Model:
     """The reranking parser. These settings take effect when it is trained."""
     from .event_parser.model import build_event_parser
-    from .event_parser.settings import Settings
+    from .event_parser.settings import ParserSettings
 
     return build_event_parser(
-        Settings(decoders, k, shared_arguments, cross_sentence, guided)
+        ParserSettings(decoders, k, shared_arguments, cross_sentence, guided)
     )
 
 

@@ -19,6 +19,7 @@ from spacy_guspee.model.conditional.database_evidence import DatabaseEvidence
 from spacy_guspee.model.conditional.decoding import decode
 from spacy_guspee.model.conditional.derivations import Derivations
 from spacy_guspee.model.conditional.fact_index import FactIndex
+from spacy_guspee.model.conditional.settings import ConditionalSettings
 from spacy_guspee.model.conditional.training import database_loss, labelling_loss
 
 from .helpers import (
@@ -161,7 +162,7 @@ def test_the_probability_of_a_nested_event_is_its_marginal_in_a_plain_tree():
     marginals = batch.chart.inside_outside(
         np.where(np.isfinite(batch.seeds), scores, -np.inf)
     ).counts
-    found = Derivations(batch.candidates, marginals, 0)
+    found = Derivations(batch.candidates, marginals, 0, max_nesting=5)
 
     def slots(row):
         if row < found.n_bare:
@@ -297,6 +298,9 @@ def test_events_go_to_states_and_back(spec, events):
     gold = in_text_order(map(build, events))
     batch = batch_of([doc], dict.fromkeys(["w0", "w1", "w2"], TYPES))
     [found] = decode(
-        batch.candidates, gold_labelling(batch.candidates, batch.chart, [gold]), 0.5
+        batch.candidates,
+        gold_labelling(batch.candidates, batch.chart, [gold]),
+        0.5,
+        ConditionalSettings(),
     )
     assert set(found) == set(gold)

@@ -10,7 +10,7 @@ from spacy_guspee.event_parser.anchors import gold_anchors
 from spacy_guspee.event_parser.arcs import Arcs
 from spacy_guspee.event_parser.conversion import ENTITY, Converter, GoldGraph
 from spacy_guspee.event_parser.forest import Forest
-from spacy_guspee.event_parser.settings import Settings
+from spacy_guspee.event_parser.settings import ParserSettings
 from spacy_guspee.events._nesting import in_text_order
 from spacy_guspee.events.schema import GENIA_SIGNS, Schema, genia_types
 from spacy_guspee.events.structures import MAX_DEPTH, Event
@@ -86,9 +86,9 @@ def test_nesting_is_bounded(direction):
 @pytest.mark.parametrize("shared, n_events", [(True, 2), (False, 1)])
 def test_the_best_graph_shares_an_argument_only_if_it_may(shared, n_events):
     gold = GoldGraph(CONVERTER, [CASES["a shared argument"]])
-    arcs = Arcs(CONVERTER, gold_anchors(gold), cross_sentence=False)
+    settings = ParserSettings(shared_arguments=shared)
+    arcs = Arcs(CONVERTER, gold_anchors(gold), settings)
     forest = Forest(arcs, np.where(arcs.are_gold(gold), 2.0 + arcs.source, -1.0))
-    settings = Settings(["2N"], 50, shared, cross_sentence=False, guided=False)
     lists = forest.decode(settings, np.zeros(len(forest.siblings[0])))
     (frames,) = lists.frames(np.array([lists.scores.argmax()]))
     assert len(frames) == n_events and gold.frames.issuperset(frames)

@@ -9,12 +9,14 @@ from spacy.training import Example
 from spacy_guspee import Event, Mention, set_mentions
 from spacy_guspee.errors import InputError
 from spacy_guspee.formats.documents import read_annotated
-from spacy_guspee.modality.cues import WORDS
 from spacy_guspee.modality.marking import learn_modality, mark_modality
 from spacy_guspee.modality.pairs import BITS
+from spacy_guspee.modality.settings import ModalitySettings
 from spacy_guspee.pipeline.docs import process
 
 from .helpers import NAMES, POS, parsed, random_sentence, trees_of
+
+SETTINGS = ModalitySettings()
 
 PROTEIN = re.compile(r"TNF|IL-\d|CD40|JAK\d|STAT\d")
 # A sentence, then events as "trigger argument...". An argument that is an earlier
@@ -93,7 +95,7 @@ def check_cases(nlp, weights):
         ]
         for marked in (False, True)
     )
-    found = mark_modality(trees_of(docs), bare, weights)
+    found = mark_modality(trees_of(docs), bare, weights, SETTINGS)
     assert [
         d.text for d, a, b in zip(docs, found, expected, strict=True) if a != b
     ] == []
@@ -110,7 +112,7 @@ def test_weights_from_genia_keep_plain_sentences_right(nlp, public_data):
     with nlp.select_pipes(disable=["guspee"]):
         docs = [doc for doc, _ in process(nlp, documents)]
     weights = learn_modality(
-        trees_of(docs), [document.events for document in documents]
+        trees_of(docs), [document.events for document in documents], SETTINGS
     )
     assert len(weights[0]) > 100
     check_cases(nlp, weights)
@@ -130,7 +132,9 @@ def test_shared_inner_events_stay_shared_and_unchanged_events_are_kept(nlp):
     )
     spec = "expressed STAT1, act expressed TNF, act expressed IL-4, binds JAK1"
     _, *outer = events_in(doc, spec)
-    [[first, second, other, inner]] = mark_modality(trees_of([doc]), [outer], [])
+    [[first, second, other, inner]] = mark_modality(
+        trees_of([doc]), [outer], [], SETTINGS
+    )
     assert inner.negated
     assert first.arguments[0][1] is second.arguments[0][1] is inner
     assert other is outer[2]
@@ -153,8 +157,8 @@ def test_learned_cues_are_saved_with_the_component(nlp):
     loaded.from_bytes(trained_on(nlp, [(text, spec)]).to_bytes())
     doc = with_proteins(nlp, text)
     trees, bare = trees_of([doc]), [events_in(doc, spec, marked=False)]
-    assert mark_modality(trees, bare, []) == bare
-    assert mark_modality(trees, bare, loaded.model.attrs["modality"]) == [
+    assert mark_modality(trees, bare, [], SETTINGS) == bare
+    assert mark_modality(trees, bare, loaded.model.attrs["modality"], SETTINGS) == [
         events_in(doc, spec)
     ]
 
@@ -180,12 +184,13 @@ def test_annotations_that_leave_a_modality_out_do_not_unlearn_it(nlp, marked):
 def test_damaged_weights_get_a_message(weights):
     doc = parsed("BCL:2:nsubj not:2:neg binds:2:ROOT", ["BCL"])
     with pytest.raises(InputError, match="damaged"):
-        mark_modality(trees_of([doc]), [events_in(doc, "binds BCL")], weights)
+        mark_modality(trees_of([doc]), [events_in(doc, "binds BCL")], weights, SETTINGS)
 
 
 def test_flags_do_not_depend_on_the_batch():
     rng = random.Random(0)
-    cues = [word for words in WORDS.values() for word in words.split()[:3]]
+    lists = *SETTINGS.negation.values(), *SETTINGS.speculation.values()
+    cues = [word for words in lists for word in words.split()[:3]]
     labels = ("dobj", "nsubj", "compound", "conj", "neg", "xcomp", "nmod")
     docs = [
         random_sentence(rng, 2, [*NAMES, *rng.sample(cues, 3)], labels)
@@ -197,11 +202,11 @@ def test_flags_do_not_depend_on_the_batch():
     ]
     events = [events_in(doc, "w0 BCL, w1 w0 RFLAT") for doc in docs]
     weights = [np.arange(1 << BITS), np.random.default_rng(0).normal(size=1 << BITS)]
-    together = mark_modality(trees_of(docs), events, weights)
+    together = mark_modality(trees_of(docs), events, weights, SETTINGS)
     assert {(e.negated, e.speculated) for found in together for e in found} >= {
         (True, False),
         (False, True),
         (False, False),
     }
     for doc, bare, found in zip(docs, events, together, strict=True):
-        assert mark_modality(trees_of([doc]), [bare], weights) == [found]
+        assert mark_modality(trees_of([doc]), [bare], weights, SETTINGS) == [found]

@@ -12,8 +12,6 @@ from .conversion import Converter, GoldGraph
 from .guide import Marginals
 
 BITS = 18
-# Low, since the parser can drop an anchor but not add one.
-MIN_ANCHOR_PROBABILITY = 0.01
 
 
 class Anchors(NamedTuple):
@@ -41,13 +39,15 @@ def lexicon_keys(converter: Converter, vertices: Ints) -> Ints:
     return conjoin(stems, converter.family(vertices))
 
 
-def proposed(converter: Converter, lexicon: Ints, marginals: Marginals) -> Ints:
+def proposed(
+    converter: Converter, lexicon: Ints, marginals: Marginals, least: float
+) -> Ints:
     """Return the vertices that the lexicon or the guide takes for possible anchors."""
     words = np.flatnonzero(converter.trees.mention_at < 0)
     families = np.arange(len(converter.families.types))
     vertices = converter.vertex(words[:, None], families).ravel()
     is_known = look_up(lexicon, lexicon_keys(converter, vertices)) >= 0
-    is_guessed = marginals.of_anchors(vertices) >= MIN_ANCHOR_PROBABILITY
+    is_guessed = marginals.of_anchors(vertices) >= least
     return vertices[is_known | is_guessed]
 
 
@@ -85,11 +85,11 @@ class AnchorOptions:
         found = look_up(gold.vertices, self.vertices[self.groups])
         return np.append(gold.types, -1)[found] == self.types
 
-    def likely(self, scores: Floats) -> Anchors:
+    def likely(self, scores: Floats, least: float) -> Anchors:
         probabilities = softmax(scores, self.groups, 0)
         totals = np.zeros(len(self.vertices))
         np.add.at(totals, self.groups, probabilities)
-        kept = np.flatnonzero(totals >= MIN_ANCHOR_PROBABILITY)
+        kept = np.flatnonzero(totals >= least)
         best = np.lexsort((-probabilities, self.groups))[self.groups.searchsorted(kept)]
         shares = probabilities[best] / totals[kept]
         return Anchors(self.vertices[kept], self.types[best], totals[kept], shares)

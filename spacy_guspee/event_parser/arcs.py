@@ -11,11 +11,10 @@ from ..syntax.paths import Paths
 from .anchors import Anchors
 from .conversion import ENTITY, Converter, GoldGraph
 from .guide import Marginals
+from .settings import ParserSettings
 
 BITS = 19
-MAX_PATH_LENGTH = 5
 MAX_WORDS_BETWEEN = 6  # that are read as features
-EARLIER_ENTITIES = 3  # the last ones before its sentence, which an anchor may take
 OTHER_SENTENCE = 1 << 8  # a code for `Paths.coordination` that no path has
 
 
@@ -23,15 +22,15 @@ class Arcs(Candidates):
     """Anchors and their pairs, in the form that `pair_features` reads."""
 
     def __init__(
-        self, converter: Converter, anchors: Anchors, cross_sentence: bool
+        self, converter: Converter, anchors: Anchors, settings: ParserSettings
     ) -> None:
         trees, families = converter.trees, converter.families
-        self.converter, self.anchors = converter, anchors
+        self.converter, self.anchors, self.settings = converter, anchors, settings
         self.trees, self.families = trees, families
         self.words = converter.node(anchors.vertices)
         self.family = converter.family(anchors.vertices)
-        self._find_pairs(MAX_PATH_LENGTH)
-        if cross_sentence:
+        self._find_pairs(self.settings.max_path_length)
+        if settings.cross_sentence:
             self._add_earlier(np.flatnonzero(trees.mention_at >= 0))
         self._find_links()
         self.heads = anchors.vertices[self.source]
@@ -45,11 +44,12 @@ class Arcs(Candidates):
         opening = trees.documents.searchsorted(trees.documents[sentences])
         ends = entities.searchsorted(trees.bounds[sentences])
         starts = np.maximum(
-            ends - EARLIER_ENTITIES, entities.searchsorted(trees.bounds[opening])
+            ends - self.settings.earlier_entities,
+            entities.searchsorted(trees.bounds[opening]),
         )
         sources, found = ranges(starts, ends - starts)
         nothing = np.full(len(found), -1)
-        no_side = np.full((len(found), MAX_PATH_LENGTH), -1)
+        no_side = np.full((len(found), self.settings.max_path_length), -1)
         code = OTHER_SENTENCE * (ends[sources] - found)
         far = self.words[sources], entities[found], nothing, no_side, no_side, code
         self.paths = Paths._make(map(np.concatenate, zip(self.paths, far, strict=True)))

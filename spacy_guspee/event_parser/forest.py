@@ -14,12 +14,7 @@ from ..linear import softmax
 from ._decoders import Graph
 from .arcs import Arcs
 from .conversion import Frame
-from .settings import Settings
-
-MIN_ARC_PROBABILITY = 0.02
-MAX_PARENTS = 6  # arcs kept into one vertex
-MAX_ARCS = 100  # a component with more is not searched: it takes its likelier arcs
-SHARED_SCORE = 0.0  # the least score of an arc that joins another into the same vertex
+from .settings import ParserSettings
 
 
 class Forest:
@@ -27,10 +22,10 @@ class Forest:
 
     def __init__(self, arcs: Arcs, scores: Floats) -> None:
         head, dependent = arcs.at_both_ends(arcs.anchors.probabilities, 1)
-        is_likely = softmax(scores, arcs.pair, 0) >= MIN_ARC_PROBABILITY
+        is_likely = softmax(scores, arcs.pair, 0) >= arcs.settings.min_arc_probability
         kept = np.flatnonzero(is_likely & (head > 0) & (dependent > 0))
         kept = kept[np.lexsort((-scores[kept], arcs.dependents[kept]))]
-        kept = kept[_ranks(arcs.dependents[kept]) < MAX_PARENTS]
+        kept = kept[_ranks(arcs.dependents[kept]) < arcs.settings.max_parents]
         vertices, ends = np.unique(
             np.append(arcs.heads[kept], arcs.dependents[kept]), return_inverse=True
         )
@@ -52,7 +47,7 @@ class Forest:
         self.n_nodes = 1 + np.bincount(components, minlength=self.size)
         self.bounds = self.components.searchsorted(np.arange(self.size + 1))
         self.searched = np.flatnonzero(
-            np.diff(self.bounds)[self.components] <= MAX_ARCS
+            np.diff(self.bounds)[self.components] <= self.arcs.settings.max_arcs
         )
 
     def __len__(self) -> int:
@@ -86,13 +81,14 @@ class Forest:
             arc, other = self.meeting(self.dependents, self.dependents)
             words = self.arcs.converter.node(self.heads)
             brings = (words[arc] != words[other]) & (
-                self.scores[other] > np.maximum(self.scores[arc], SHARED_SCORE)
+                self.scores[other]
+                > np.maximum(self.scores[arc], self.arcs.settings.shared_score)
             )
             first = np.append(first, arc[brings])
             second = np.append(second, other[brings])
         return incidence(first, second, len(self), len(self))
 
-    def decode(self, settings: Settings, sibling_scores: Floats) -> "Lists":
+    def decode(self, settings: ParserSettings, sibling_scores: Floats) -> "Lists":
         implied = self.implications(settings.shared_arguments)
         scores = implied @ self.scores
         left, right = self.siblings
@@ -100,7 +96,7 @@ class Forest:
         bounds, found = self.bounds.tolist(), []
         for component, n_nodes in enumerate(self.n_nodes.tolist()):
             start, end = bounds[component : component + 2]
-            if end - start > MAX_ARCS:
+            if end - start > self.arcs.settings.max_arcs:
                 found.append(self._likelier(start, end, settings.shared_arguments))
                 continue
             # The root's arcs come last, and score nothing.

@@ -1,6 +1,5 @@
 """The event parser as a Thinc model: trees in, events out."""
 
-import json
 from collections.abc import Callable
 from typing import Any
 
@@ -12,7 +11,7 @@ from ..model import no_backprop
 from ..model.conditional.model import build_conditional_model
 from ..syntax.trees import Trees
 from .parsing import Parse, likely_events
-from .settings import Settings
+from .settings import ParserSettings
 from .teacher import GUIDE_PASSES
 from .training import train
 
@@ -20,12 +19,11 @@ STAGES = ("anchors", "arcs", "siblings", "reranker")
 
 
 def build_event_parser(
-    settings: Settings,
+    settings: ParserSettings,
 ) -> Model[tuple[Trees, float], list[list[Event]]]:
-    settings.check()
     layers: dict[str, Any] = {stage: HashedLinear() for stage in STAGES}
     layers["guide"] = build_conditional_model(GUIDE_PASSES)
-    attrs = {"passes": 1, "train": train, "settings": json.dumps(settings._asdict())}
+    attrs = {"passes": 1, "train": train, "settings": settings}
     return Model(
         "event_parser", forward, layers=list(layers.values()), refs=layers, attrs=attrs
     )

@@ -1,6 +1,5 @@
 """Run the trained stages over a batch of sentences."""
 
-import json
 from collections import defaultdict
 from typing import Any
 
@@ -19,14 +18,6 @@ from .conversion import Converter, Frame
 from .forest import Forest, Lists
 from .guide import Marginals
 from .reranker import Describer
-from .settings import Settings
-
-MIN_GRAPH_PROBABILITY = 0.01  # a less likely graph has no say in the events' scores
-MIN_THRESHOLD = 0.01
-
-
-def settings_of(model: Model[Any, Any]) -> Settings:
-    return Settings(**json.loads(model.attrs["settings"]))
 
 
 def converter_for(model: Model[Any, Any], trees: Trees) -> Converter:
@@ -42,15 +33,23 @@ class Parse:
         def weights(stage: str) -> Any:
             return model.get_ref(stage).get_param("W")
 
-        settings, words = settings_of(model), Words(trees)
+        settings, words = model.attrs["settings"], Words(trees)
         converter = converter_for(model, trees)
         reading = model.get_ref("guide"), np.arange(len(trees.documents))
         marginals = Marginals(converter, [reading] if settings.guided else [])
         if anchors is None:
-            vertices = proposed(converter, model.attrs["lexicon"], marginals)
+            vertices = proposed(
+                converter,
+                model.attrs["lexicon"],
+                marginals,
+                settings.min_anchor_probability,
+            )
             options = AnchorOptions(converter, words, vertices, marginals)
-            anchors = options.likely(options.choices.scores(weights("anchors")))
-        arcs = Arcs(converter, anchors, settings.cross_sentence)
+            anchors = options.likely(
+                options.choices.scores(weights("anchors")),
+                settings.min_anchor_probability,
+            )
+        arcs = Arcs(converter, anchors, settings)
         forest = Forest(
             arcs, arc_choices(arcs, words, marginals).scores(weights("arcs"))
         )
@@ -77,7 +76,7 @@ def likely_events(
                 share *= type_share(core)
         return float(share)
 
-    graphs = np.flatnonzero(probabilities >= MIN_GRAPH_PROBABILITY)
+    graphs = np.flatnonzero(probabilities >= arcs.settings.min_graph_probability)
     components, masses = lists.components[graphs], probabilities[graphs]
     masses = masses / np.bincount(components, masses)[components]
     totals: dict[Frame, float] = defaultdict(float)
@@ -85,4 +84,6 @@ def likely_events(
         for frame in frames:
             totals[frame] += mass
     scores = {frame: total * type_share(frame) for frame, total in totals.items()}
-    return arcs.converter.events(scores, types, max(threshold, MIN_THRESHOLD))
+    return arcs.converter.events(
+        scores, types, max(threshold, arcs.settings.min_threshold)
+    )

@@ -18,9 +18,8 @@ from .arcs import Arcs, arc_choices
 from .conversion import GoldGraph
 from .forest import Forest, Lists
 from .guide import Marginals
-from .parsing import converter_for, settings_of
+from .parsing import converter_for
 from .reranker import Describer
-from .settings import Settings
 from .teacher import fitted_guide, with_taught_events
 
 FOLDS = 5
@@ -47,7 +46,7 @@ class Training:
         self, model: Model[Any, Any], trees: Trees, supervision: Supervision
     ) -> None:
         model.attrs["schema"] = supervision.schema.to_json()
-        self.model = model
+        self.model, self.settings = model, model.attrs["settings"]
         self.converter, self.words = converter_for(model, trees), Words(trees)
         self.gold = GoldGraph(self.converter, supervision.annotations)
         self.gold_anchors = gold_anchors(self.gold)
@@ -59,10 +58,6 @@ class Training:
         )
         if self.settings.guided:
             fitted_guide(trees, supervision, model.get_ref("guide"))
-
-    @property
-    def settings(self) -> Settings:
-        return settings_of(self.model)
 
     def _held_out_guides(
         self, trees: Trees, supervision: Supervision
@@ -87,11 +82,11 @@ class Training:
 
     def fit_anchors(self) -> Anchors:
         """Train the classifier. Return its cross-validated anchors."""
-        gold = self.gold_anchors
+        gold, least = self.gold_anchors, self.settings.min_anchor_probability
         keys, found = lexicon_keys(self.converter, gold.vertices), []
         for fold in np.unique(self.folds):
             lexicon = np.unique(keys[self._folds_of(gold.vertices) != fold])
-            vertices = proposed(self.converter, lexicon, self.marginals)
+            vertices = proposed(self.converter, lexicon, self.marginals, least)
             found.append(vertices[self._folds_of(vertices) == fold])
         vertices = np.concatenate(found)
         options = AnchorOptions(self.converter, self.words, vertices, self.marginals)
@@ -100,12 +95,12 @@ class Training:
         )
         self.model.attrs["lexicon"] = np.unique(keys)
         self._keep("anchors", weights)
-        return options.likely(scores)
+        return options.likely(scores, least)
 
     def fit_parser(self, anchors: Anchors) -> float:
         """Train the arcs, the siblings and the reranker. Return the reranker's loss."""
         anchors = anchors.union(self.gold_anchors)
-        arcs = Arcs(self.converter, anchors, self.settings.cross_sentence)
+        arcs = Arcs(self.converter, anchors, self.settings)
         is_gold = arcs.are_gold(self.gold)
         weights, scores = arc_choices(arcs, self.words, self.marginals).cross_validate(
             is_gold, self._folds_of(arcs.heads), ARC_L2
@@ -126,7 +121,7 @@ class Training:
     def _fit_siblings(self, describer: Describer, is_gold: Flags) -> Floats:
         """Among the first-order graphs, prefer those with the fewest wrong arcs."""
         forest, features = describer.forest, describer.sibling_features()
-        first_order = self.settings._replace(decoders=["1N"])
+        first_order = replace(self.settings, decoders=["1N"])
         lists = forest.decode(first_order, np.zeros(features.shape[0]))
         is_best = _are_best(lists, lists.has_arc @ np.where(is_gold, 1.0, -1.0))
         weights = Choices(

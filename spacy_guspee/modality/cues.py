@@ -1,7 +1,7 @@
-"""The English words that negate or hedge, and how each one finds what it applies to."""
+"""Find the words that negate or hedge, and how each one finds what it applies to."""
 
 from enum import IntEnum
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from ..arrays import Flags, Ints, is_in, join
 from ..hashed import hashes
 from ..syntax.stems import stem
 from ..syntax.trees import Trees
+from .settings import ModalitySettings
 
 MODALITIES = ("negated", "speculated")  # the fields of Event
 NEGATION, SPECULATION = range(2)
@@ -22,32 +23,6 @@ class Kind(IntEnum):
     MODIFIER = 4  # applies to its head: "whether A induces"
     HINT = 5  # applies to nothing until training says so
     CONTRAST = 6  # "not" in "A but not B"
-
-
-WORDS = {
-    (NEGATION, Kind.ADVERB): """not cannot never without hardly barely scarcely
-        n't n’t don't doesn't didn't can't couldn't isn't wasn't aren't weren't""",
-    (NEGATION, Kind.DETERMINER): "no neither nor none little negligible",
-    (NEGATION, Kind.GOVERNOR): """fail failure unable inability incapable insufficient
-        absence lack defect defective""",
-    (NEGATION, Kind.PREDICATE): """absent undetectable unaffected unaltered unchanged
-        independent independently dispensable unnecessary insensitive unresponsive
-        ineffective nonresponsive uninducible""",
-    (NEGATION, Kind.HINT): """rather instead except unlike despite devoid constant
-        deficient loss lost abolish impair prevent resistant refractory intact normal
-        stable minimal poorly weak low negative inactive silent non""",
-    (SPECULATION, Kind.MODIFIER): """may might whether perhaps possibly probably
-        presumably putative potentially""",
-    (SPECULATION, Kind.GOVERNOR): """suggest appear seem likely possible possibility
-        hypothesize hypothesise hypothesis speculate postulate propose believe thought
-        investigate examine study analyze analyse assess evaluate explore test ask
-        elucidate clarify understand""",
-    (SPECULATION, Kind.PREDICATE): "unknown unclear uncertain",
-    (SPECULATION, Kind.HINT): """could would should can if how determine define measure
-        compare characterize analysis address monitor assay identify indicate implicate
-        imply apparently role mechanism known understood insight search question
-        consistent candidate""",
-}
 
 
 @cache
@@ -68,11 +43,16 @@ def stems_beside(trees: Trees, nodes: Ints, step: int) -> Ints:
     return trees.stem_hashes[others] * is_inside
 
 
-@cache
-def _lexicon() -> tuple[Ints, Ints]:
+@lru_cache(maxsize=8)
+def _lexicon(settings: ModalitySettings) -> tuple[Ints, Ints]:
     """Return the cues' sorted stems, and each one's modality and kind."""
-    stems = np.concatenate([stems_of(words) for words in WORDS.values()])
-    entries = np.array([key for key, words in WORDS.items() for _ in words.split()])
+    lists = {
+        (modality, Kind[kind]): words
+        for modality, by_kind in enumerate((settings.negation, settings.speculation))
+        for kind, words in by_kind.items()
+    }
+    stems = np.concatenate([stems_of(words) for words in lists.values()])
+    entries = np.array([key for key, words in lists.items() for _ in words.split()])
     stems, firsts = np.unique(stems, return_index=True)
     return stems, entries[firsts]
 
@@ -80,8 +60,8 @@ def _lexicon() -> tuple[Ints, Ints]:
 class Cues:
     """The cue words among some nodes, which ascend and make up whole sentences."""
 
-    def __init__(self, trees: Trees, nodes: Ints) -> None:
-        known, entries = _lexicon()
+    def __init__(self, trees: Trees, nodes: Ints, settings: ModalitySettings) -> None:
+        known, entries = _lexicon(settings)
         stems = trees.stem_hashes
         rows, places = join(stems[nodes], known)
         nodes = nodes[rows]

@@ -12,16 +12,18 @@ from ..linear import Choices, softmax
 from ..syntax.trees import Trees
 from .cues import MODALITIES, NEGATION, Kind
 from .pairs import BITS, Pairs
+from .settings import ModalitySettings
 from .sites import Sites
 
 Weights = Sequence[Ints | Floats]  # columns and their values; empty for seeds alone
 L2 = 2.0
-THRESHOLD = 0.35
 MIN_WEIGHT = 0.01
 
 
 def learn_modality(
-    trees: Trees, annotations: Sequence[Sequence[Event] | None]
+    trees: Trees,
+    annotations: Sequence[Sequence[Event] | None],
+    settings: ModalitySettings,
 ) -> Weights:
     """Return what the annotations add to the seeds.
 
@@ -35,7 +37,7 @@ def learn_modality(
     if not any(documents) or not len(trees):
         return []
     sites = Sites(trees, documents)
-    pairs = Pairs(trees, sites)
+    pairs = Pairs(trees, sites, settings)
     flags = sites.flags
     rows = np.flatnonzero(flags.sum(axis=0)[pairs.modalities])
     choices = Choices(
@@ -46,9 +48,11 @@ def learn_modality(
     return [columns.astype(np.int32), weights[columns]]
 
 
-def probabilities(trees: Trees, sites: Sites, weights: Weights) -> Floats:
+def probabilities(
+    trees: Trees, sites: Sites, weights: Weights, settings: ModalitySettings
+) -> Floats:
     """Return [event, modality]: how likely it is that one of the cues applies."""
-    pairs = Pairs(trees, sites)
+    pairs = Pairs(trees, sites, settings)
     scores, groups = pairs.seeds, _groups(pairs)
     if len(weights) and len(pairs):
         learned = scores + pairs.features() @ _dense(weights)
@@ -63,13 +67,18 @@ def probabilities(trees: Trees, sites: Sites, weights: Weights) -> Floats:
 
 
 def mark_modality(
-    trees: Trees, documents: list[list[Event]], weights: Weights
+    trees: Trees,
+    documents: list[list[Event]],
+    weights: Weights,
+    settings: ModalitySettings,
 ) -> list[list[Event]]:
     """Return each document's events, inner ones too, with their flags set."""
     if not any(documents):
         return documents
     sites = Sites(trees, documents)
-    events = _flagged(sites, probabilities(trees, sites, weights) > THRESHOLD)
+    events = _flagged(
+        sites, probabilities(trees, sites, weights, settings) > settings.threshold
+    )
     return [events[start:end] for start, end in pairwise([0, *accumulate(sites.sizes)])]
 
 

@@ -10,22 +10,21 @@ from ..syntax.paths import find_paths, nearby_pairs
 from ..syntax.trees import Trees
 from .cues import Cues, Kind, stems_beside
 from .scopes import CORE_ARGUMENTS, Scopes
+from .settings import ModalitySettings
 from .sites import Sites
 
 BITS = 18
-IN_SCOPE, OUT_OF_SCOPE = 2.0, -5.0
-MAX_PATH = 5
 
 
 class Pairs:
-    def __init__(self, trees: Trees, sites: Sites) -> None:
-        self.trees, self.sites = trees, sites
+    def __init__(self, trees: Trees, sites: Sites, settings: ModalitySettings) -> None:
+        self.trees, self.sites, self.settings = trees, sites, settings
         located = np.flatnonzero(sites.triggers >= 0)
         triggers = sites.triggers[located]
         nodes = trees.nodes_of(np.unique(trees.sentences[triggers]))
         self.is_trigger = trees.marks(triggers)
-        cues = Cues(trees, nodes)
-        self.scopes = Scopes(trees, cues, self.is_trigger)
+        cues = Cues(trees, nodes, settings)
+        self.scopes = Scopes(trees, cues, self.is_trigger, settings)
 
         # By pair, as is the rest.
         rows, self.cues = nearby_pairs(trees, triggers, cues.nodes)
@@ -73,7 +72,9 @@ class Pairs:
 
     @property
     def seeds(self) -> Floats:
-        return np.where(self.is_in_scope, IN_SCOPE, OUT_OF_SCOPE)
+        return np.where(
+            self.is_in_scope, self.settings.in_scope, self.settings.out_of_scope
+        )
 
     def features(self) -> Features:
         bag, every = Bag(len(self)), np.arange(len(self))
@@ -117,7 +118,9 @@ class Pairs:
         """Describe the way from the trigger to the cue's focus, where it is short."""
         trees, foci = self.trees, self.scopes.foci[self.cues]
         stems, labels = trees.stem_hashes, trees.label_hashes
-        rows, paths = find_paths(trees, self.triggers, foci, MAX_PATH)
+        rows, paths = find_paths(
+            trees, self.triggers, foci, self.settings.max_path_length
+        )
         cue, kind, nested = (
             stems[self.cue_nodes[rows]],
             self.kinds[rows],

@@ -9,33 +9,29 @@ from ..hashed import hashes
 from ..syntax.paths import MAX_GAP
 from ..syntax.trees import Trees
 from .cues import NEGATION, Cues, Kind, is_among
+from .settings import ModalitySettings
 
-# These pass a cue on to their complement: "was not seen", "does not appear to".
-LIGHT_WORDS = """appear seem able ability capacity capable sufficient found find show shown
-    detect detectable observe see seen occur evidence evident exert exhibit display have
-    has had play undergo reveal role mechanism level"""
 PREMODIFIERS = "compound amod det case hyphen nummod advmod aux auxpass cop poss"
 SUBJECTS = "nsubj nsubjpass"
 CORE_ARGUMENTS = f"{SUBJECTS} dobj"
 COMPLEMENTS = (
     "xcomp ccomp dobj nsubjpass nmod:of acl:to acl:of acl:that advcl:of advcl:to"
 )
-PREPOSITIONS = {"role defect defective": "nmod:in", "insufficient evidence": "nmod:for"}
 EXAMPLES = "nmod:of nmod:such nmod:as nmod:including dep"  # "but not others, such as A"
-LOSSES = "absence lack defect defective"
 NOUNS, FINITE_VERBS = "NN NNS NNP", "VBZ VBD VBP"
-MAX_STEPS = 4
 
 
 class Scopes:
     """owners: [modality, node], the cue that applies to the node, or -1."""
 
-    def __init__(self, trees: Trees, cues: Cues, is_trigger: Flags) -> None:
-        self.trees, self.cues = trees, cues
+    def __init__(
+        self, trees: Trees, cues: Cues, is_trigger: Flags, settings: ModalitySettings
+    ) -> None:
+        self.trees, self.cues, self.settings = trees, cues, settings
         self.foci = self._foci()
         self.owners = np.full((2, len(trees)), -1)
         owners, nodes = self._starts(is_trigger)
-        for _ in range(MAX_STEPS):
+        for _ in range(self.settings.max_steps):
             if not len(nodes):
                 break
             owners, nodes = self._with_conjuncts(owners, nodes)
@@ -48,9 +44,8 @@ class Scopes:
         trees, cues = self.trees, self.cues
         owners = np.flatnonzero((cues.kinds != Kind.HINT) & ~self._cancelled())
         nodes, kinds = self.foci[owners], cues.kinds[owners]
-        # As a trigger, "lack" is the event's meaning and does not deny it.
         is_spent = is_trigger[nodes] & is_among(
-            trees.stem_hashes[cues.nodes[owners]], LOSSES
+            trees.stem_hashes[cues.nodes[owners]], self.settings.losses
         )
         owners, nodes, kinds = owners[~is_spent], nodes[~is_spent], kinds[~is_spent]
         rises = (kinds == Kind.DETERMINER) & ~is_trigger[nodes]
@@ -78,7 +73,7 @@ class Scopes:
         """
         trees, nodes, kinds = self.trees, self.cues.nodes, self.cues.kinds
         after = np.minimum(nodes + 1, trees.bounds[trees.sentences[nodes] + 1] - 1)
-        for _ in range(MAX_STEPS):
+        for _ in range(self.settings.max_steps):
             above = trees.heads[after]
             climbs = (above > after) & self.has_label(after, PREMODIFIERS)
             after = np.where(climbs, above, after)
@@ -131,7 +126,7 @@ class Scopes:
 
     def _complements(self, owners: Ints, nodes: Ints) -> tuple[Ints, Ints]:
         trees, cues = self.trees, self.cues
-        is_light = is_among(trees.stem_hashes[nodes], LIGHT_WORDS)
+        is_light = is_among(trees.stem_hashes[nodes], self.settings.light_words)
         is_left_out = (cues.kinds[owners] == Kind.CONTRAST) & (
             trees.mention_at[nodes] < 0
         )
@@ -149,7 +144,7 @@ class Scopes:
             [self.has_label(children, EXAMPLES), self.has_label(children, SUBJECTS)],
             self.has_label(children, COMPLEMENTS),
         )
-        for words, label in PREPOSITIONS.items():
+        for label, words in self.settings.prepositions.items():
             is_complement |= is_among(stems, words) & self.has_label(children, label)
         # In "A was not found to bind", the subject is not what was not found.
         has_verb = trees.marks(nodes[rows[self.has_label(children, "xcomp")]])

@@ -22,6 +22,7 @@ from ..events.scoring import TOTAL, score_events
 from ..events.storage import EVENTS, get_events
 from ..events.structures import Event
 from ..modality.marking import learn_modality, mark_modality
+from ..modality.settings import ModalitySettings
 from ..model.triggers import count_triggers
 from ..syntax.trees import BATCH_NODES, Trees, build_trees
 from .checks import require_mention_source, require_parse
@@ -51,6 +52,7 @@ class EventExtractor(PipeWithBundledWeights):
                 f"threshold is a probability, from 0 to 1, not {threshold}."
             )
         super().__init__(nlp.vocab, model, name)
+        model.attrs.setdefault("modality_settings", ModalitySettings())
         self.nlp = nlp
         self.threshold = threshold
         self.entity_labels = {label.lower() for label in labels}
@@ -99,7 +101,10 @@ class EventExtractor(PipeWithBundledWeights):
         for documents, batch in trees.parts():
             found_events = self.model.predict((batch, self.threshold))
             marked = mark_modality(
-                batch, found_events, self.model.attrs.get("modality", ())
+                batch,
+                found_events,
+                self.model.attrs.get("modality", ()),
+                self.model.attrs["modality_settings"],
             )
             for earlier, more in zip(events[documents], marked, strict=True):
                 earlier += more
@@ -152,7 +157,9 @@ class EventExtractor(PipeWithBundledWeights):
             linker=find_linker(self.nlp),
             earlier=self.schema if keep_weights else None,
         )
-        modality = learn_modality(trees, supervision.annotations)
+        modality = learn_modality(
+            trees, supervision.annotations, self.model.attrs["modality_settings"]
+        )
         if modality or not keep_weights:
             self.model.attrs["modality"] = modality
         passes = self.model.attrs["train"](self.model, trees, supervision)

@@ -78,10 +78,7 @@ def _check_paper(model: Model[Any, Any]) -> None:
 
 def _check_event_parser(model: Model[Any, Any]) -> None:
     from ..event_parser import anchors, arcs, reranker
-    from ..event_parser.parsing import settings_of
 
-    settings = settings_of(model)
-    settings.check()
     n_types = _count_types(model)
     if not model.attrs["is_trained"]:
         return
@@ -93,7 +90,7 @@ def _check_event_parser(model: Model[Any, Any]) -> None:
         ("reranker", reranker.BITS),
     ):
         _check_param(model.get_ref(stage), "W", 1 << bits)
-    if settings.guided:
+    if model.attrs["settings"].guided:
         _check_conditional(model.get_ref("guide"))
         if _count_types(model.get_ref("guide")) != n_types:
             raise ValueError("the guide has other event types")

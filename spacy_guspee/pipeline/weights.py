@@ -10,12 +10,15 @@ from typing import Any, Self
 
 import srsly
 from spacy.pipeline import TrainablePipe
+from thinc.api import Model
 
 from .. import bundle
 from ..errors import InputError
+from ..settings import Settings
+from .migration import upgraded_from_1
 from .shapes import check_weights
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 def checksum(cfg: dict[str, Any], weights: bytes) -> int:
@@ -88,6 +91,9 @@ class PipeWithBundledWeights(TrainablePipe):
                 f"'{self.name}' is configured with the model {self.model.name}, but the "
                 f"weights are for {cfg['model']}. Train the component first."
             )
+        if cfg["format"] == 1:
+            weights, cfg["format"] = upgraded_from_1(weights), FORMAT_VERSION
+        _require_settings(self.model, weights)
         check_weights(deepcopy(self.model).from_bytes(weights), self.model.name)
         self.model.from_bytes(weights)
         self.cfg = cfg
@@ -103,6 +109,15 @@ class PipeWithBundledWeights(TrainablePipe):
                 f"'{self.name}' is damaged or incomplete in {source} ({error}). Copy "
                 "or install the pipeline again, or train the component again."
             ) from error
+
+
+def _require_settings(model: Model[Any, Any], weights: bytes) -> None:
+    """Thinc would keep the code's defaults for any that are missing."""
+    stored = srsly.msgpack_loads(weights)["attrs"]
+    for layer, attrs in zip(model.walk(), stored, strict=True):
+        for name, value in layer.attrs.items():
+            if isinstance(value, Settings) and name not in attrs:
+                raise ValueError(f"the {name} are missing")
 
 
 class _Unsuitable(InputError):

@@ -13,5 +13,6 @@ class Assembler:
         alone: Floats,
         empty: Floats,
         threshold: float,
+        rival_share: float,
     ) -> None: ...
     def events(self, first_core: int, first_extra: int) -> list[list[Event]]: ...

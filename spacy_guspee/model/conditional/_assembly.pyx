@@ -13,8 +13,6 @@ from ..limits import MAX_EVENTS_PER_TRIGGER, warn_of_limit
 cdef enum:  # the columns of the derivations
     DOCUMENT, WORD, START, TYPE, BASE, PLACE, INNER, MENTION
 
-cdef double RIVAL_SHARE = 0.5  # of the best variant's probability, that another must reach
-
 
 cdef class Assembler:
     """By derivation: its probability; that of its having no further argument (`alone`);
@@ -25,12 +23,15 @@ cdef class Assembler:
     cdef Py_ssize_t n_documents
     cdef const int32_t[:, ::1] derivations
     cdef const double[::1] probability, alone, empty
-    cdef double threshold
+    cdef double threshold, rival_share
     cdef dict extras  # by core and place: the derivations that add an argument
     cdef dict triggers, counts  # by word and type
     cdef list depths  # by core: how deep its events nest
 
-    def __init__(self, trees, names, roles, derivations, probability, alone, empty, threshold):
+    def __init__(
+        self, trees, names, roles, derivations, probability, alone, empty, threshold, rival_share
+    ):
+        self.rival_share = rival_share
         self.words, self.mentions, self.n_documents = trees.words, trees.mentions, len(trees.texts)
         self.names, self.roles, self.derivations = names, roles, derivations
         self.probability, self.alone, self.empty = probability, alone, empty
@@ -69,7 +70,7 @@ cdef class Assembler:
                         (probability * self.probability[extra] * scale, (*chosen, extra))
                     )
         best = max(variants)
-        least = max(self.threshold, RIVAL_SHARE * best[0])
+        least = max(self.threshold, self.rival_share * best[0])
         return [variant for variant in variants if variant[0] >= least] or [best]
 
     cdef list _events_of(self, Py_ssize_t core, int level):

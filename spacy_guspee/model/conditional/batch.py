@@ -17,19 +17,17 @@ from .features import Words, link_rows, trigger_rows
 from .lexicon import Lexicon
 from .seeds import link_seeds, seeded_triggers
 
-# Links seldom rescue a trigger that scores less, and it would cost most of the pairs.
-MIN_TRIGGER_SCORE = -4.0
-
 
 class Batch:
     def __init__(self, model: Model[Any, Any], trees: Trees) -> None:
         triggers, words = _triggers(model, trees), Words(trees)
-        self.candidates = Candidates(triggers)
+        settings = model.attrs["settings"]
+        self.candidates = Candidates(triggers, settings.max_path_length)
         self.chart = build_chart(self.candidates)
         rows = trigger_rows(words, triggers), link_rows(words, self.candidates)
         self.features = vstack([part.matrix() for part in rows], "csr")
         self.seeds = np.append(
-            triggers.seeds, link_seeds(self.candidates, triggers.likely_words)
+            triggers.seeds, link_seeds(self.candidates, triggers.likely_words, settings)
         )
 
     def posterior(self, learned_scores: Floats | float = 0) -> Posterior:
@@ -39,13 +37,13 @@ class Batch:
 def infer(model: Model[Any, Any], trees: Trees) -> tuple[Candidates, Floats]:
     """Return the promising candidates, and their marginals."""
     triggers, words = _triggers(model, trees), Words(trees)
-    learned = model.layers[0].predict
+    settings, learned = model.attrs["settings"], model.layers[0].predict
     typed = triggers.seeds + learned(trigger_rows(words, triggers)).reshape(
         triggers.seeds.shape
     )
-    is_promising = (typed > MIN_TRIGGER_SCORE).any(axis=1)
-    candidates = Candidates(triggers.select(is_promising))
-    linked = link_seeds(candidates, triggers.likely_words) + learned(
+    is_promising = (typed > settings.min_trigger_score).any(axis=1)
+    candidates = Candidates(triggers.select(is_promising), settings.max_path_length)
+    linked = link_seeds(candidates, triggers.likely_words, settings) + learned(
         link_rows(words, candidates)
     )
     scores = np.append(typed[is_promising], linked)
@@ -54,4 +52,6 @@ def infer(model: Model[Any, Any], trees: Trees) -> tuple[Candidates, Floats]:
 
 def _triggers(model: Model[Any, Any], trees: Trees) -> Triggers:
     families = families_for(schema_from_json(model.attrs["schema"]))
-    return seeded_triggers(trees, families, Lexicon(*model.attrs["lexicon"]))
+    return seeded_triggers(
+        trees, families, Lexicon(*model.attrs["lexicon"]), model.attrs["settings"]
+    )

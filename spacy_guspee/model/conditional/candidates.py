@@ -9,8 +9,6 @@ from ...syntax.paths import find_paths, nearby_pairs
 from ...syntax.trees import Trees
 from .families import Families
 
-MAX_PATH_LENGTH = 4
-
 
 class Triggers(NamedTuple):
     """A word is one trigger for each family of its types, so it may start two events."""
@@ -31,11 +29,11 @@ class Triggers(NamedTuple):
 class Candidates:
     """Scores and marginals are flat: [trigger, type] first, then the links."""
 
-    def __init__(self, triggers: Triggers) -> None:
+    def __init__(self, triggers: Triggers, max_path_length: int) -> None:
         self.trees, self.families = triggers.trees, triggers.families
         self.words, self.family = triggers.words, triggers.family
         self.allowed = np.isfinite(triggers.seeds)
-        self._find_pairs(MAX_PATH_LENGTH)
+        self._find_pairs(max_path_length)
         self._find_links()
 
     def _find_pairs(self, max_length: int) -> None:

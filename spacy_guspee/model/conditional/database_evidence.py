@@ -19,6 +19,7 @@ from .derivations import Derivations
 from .fact_index import FactIndex
 
 FLOOR = 1e-6  # less likely derivations are left out
+MAX_NESTING = 5
 UNREACHABLE = 0.12  # the chance that a claim has no derivation in the chart
 # Papers repeat their findings, so another sentence's explanation is discounted.
 ELSEWHERE = 0.7
@@ -56,7 +57,9 @@ class DatabaseEvidence:
             self.loss(*batch)
 
     def _derivations(self, candidates: Candidates, marginals: Floats) -> Derivations:
-        return Derivations(candidates, marginals, FLOOR, self.namers[candidates])
+        return Derivations(
+            candidates, marginals, FLOOR, MAX_NESTING, self.namers[candidates]
+        )
 
     def _confident_links(self, candidates: Candidates, marginals: Floats) -> Ints:
         """Return rows of the links' places, their entities' names, and if a fact has them."""

@@ -7,16 +7,18 @@ from ...events.structures import Event
 from ._assembly import Assembler
 from .candidates import Candidates
 from .derivations import Derivations
-
-MIN_THRESHOLD = 0.01  # below it, nearly every pair of words would be an event
+from .settings import ConditionalSettings
 
 
 def decode(
-    candidates: Candidates, marginals: Floats, threshold: float
+    candidates: Candidates,
+    marginals: Floats,
+    threshold: float,
+    settings: ConditionalSettings,
 ) -> list[list[Event]]:
     trees, families = candidates.trees, candidates.families
-    threshold = max(threshold, MIN_THRESHOLD)
-    found = Derivations(candidates, marginals, threshold)
+    threshold = max(threshold, settings.min_threshold)
+    found = Derivations(candidates, marginals, threshold, settings.max_nesting)
     words = candidates.words[found.trigger]
     # Index -1 is a bare trigger's link.
     places = np.append(candidates.place, -1)[found.link]
@@ -42,5 +44,6 @@ def decode(
         found.probability * found.theme_only[found.trigger],
         empty[found.trigger, places],
         threshold,
+        settings.rival_share,
     )
     return assembler.events(found.n_bare, found.n_bare + len(found.cores))

@@ -13,7 +13,6 @@ import numpy as np
 from ...arrays import Flags, Floats, Ints, join
 from .candidates import Candidates
 
-MAX_NESTING = 5
 TINY = 1e-300
 # Takes the forms of the bases, the links, and the forms of the inner cores (-1 for
 # an entity). Returns the forms of the results; -1 drops one.
@@ -28,6 +27,7 @@ class Derivations:
         candidates: Candidates,
         marginals: Floats,
         floor: float,
+        max_nesting: int,
         namer: Namer | None = None,
     ) -> None:
         self.candidates, self.floor, self.namer = candidates, max(floor, TINY), namer
@@ -54,7 +54,7 @@ class Derivations:
         to_entity = candidates.inner < 0
         required = is_likely & candidates.is_required
         newest = self._add(bare, *self._with_entities(required & to_entity))
-        for _ in range(MAX_NESTING - 1):
+        for _ in range(max_nesting - 1):
             if len(newest):
                 newest = self._add(
                     bare, *self._with_events(required & ~to_entity, newest)

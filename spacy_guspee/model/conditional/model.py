@@ -12,6 +12,7 @@ from ...syntax.trees import Trees
 from .. import no_backprop
 from .batch import infer
 from .decoding import decode
+from .settings import ConditionalSettings
 from .training import train
 
 
@@ -20,6 +21,7 @@ def build_conditional_model(
 ) -> Model[tuple[Trees, float], list[list[Event]]]:
     attrs = {
         "passes": passes,
+        "settings": ConditionalSettings(),
         "can_continue": True,
         "train": partial(train, passes=passes),
     }
@@ -30,4 +32,4 @@ def forward(
     model: Model[Any, Any], inputs: tuple[Trees, float], is_train: bool
 ) -> tuple[list[list[Event]], Callable[..., None]]:
     trees, threshold = inputs
-    return decode(*infer(model, trees), threshold), no_backprop
+    return decode(*infer(model, trees), threshold, model.attrs["settings"]), no_backprop

@@ -1,11 +1,10 @@
 """The scores before any learning: the lexicon triggers, and English grammar links.
 
-Objects and the like are Themes, subjects and agents fill the other roles, and each
-further edge makes a link less likely. Training adds to these scores, so they are what
-remains where the evidence is silent. They name no event type and no trigger word.
+Training adds to these scores, so they are what remains where the evidence is silent.
 """
 
 import re
+from functools import lru_cache
 
 import numpy as np
 
@@ -16,46 +15,52 @@ from .candidates import Candidates, Triggers
 from .families import Families
 from .lexicon import Lexicon
 from .linking import path_scores
+from .settings import ConditionalSettings
 
 # A stem's score in the lexicon.
 LIKELY, PLAUSIBLE, POSSIBLE = 0.0, -2.0, -4.0
-DEVERBAL = re.compile(r"(?:ion|ing|ment|sis|nce|age|ed|ase|ble|ent|ial)s?$")
-NOT_DEVERBAL = -4.0
-
-SECOND_FILLER = -2.0
-PATH_WEIGHT = 0.7
-EVENT_ARGUMENT = 0.5
-PAST_A_TRIGGER = -3.0
 
 _is_verb = WordTable(lambda tag: tag.startswith("V"), 1)
-_ends_like_an_act = WordTable(lambda word: bool(DEVERBAL.search(word.lower())), 1)
 
 
-def seeded_triggers(trees: Trees, families: Families, lexicon: Lexicon) -> Triggers:
+@lru_cache(maxsize=8)
+def _matches(pattern: str) -> WordTable:
+    return WordTable(lambda word: bool(re.search(pattern, word.lower())), 1)
+
+
+def seeded_triggers(
+    trees: Trees, families: Families, lexicon: Lexicon, settings: ConditionalSettings
+) -> Triggers:
     words, entries = lexicon.find(np.where(trees.mention_at < 0, trees.stem_hashes, 0))
     nodes = words.tolist()
-    is_deverbal = _is_verb(map(trees.tags.__getitem__, nodes)) | _ends_like_an_act(
-        map(trees.words.__getitem__, nodes)
-    )
-    scores = lexicon.scores[entries] + NOT_DEVERBAL * (is_deverbal == 0)
+    is_deverbal = _is_verb(map(trees.tags.__getitem__, nodes)) | _matches(
+        settings.deverbal
+    )(map(trees.words.__getitem__, nodes))
+    scores = lexicon.scores[entries] + settings.not_deverbal * (is_deverbal == 0)
     in_family = families.family_of == np.arange(len(families.types))[:, None]
     rows, family = np.nonzero(np.isfinite(scores) @ in_family.T)
     seeds = np.where(in_family[family], scores[rows], -np.inf)
-    likely_words = words[np.nonzero(scores > PLAUSIBLE)[0]]
+    likely_words = words[np.nonzero(scores > settings.likely_trigger)[0]]
     return Triggers(trees, families, words[rows], family, seeds, likely_words)
 
 
-def link_seeds(candidates: Candidates, likely_words: Ints) -> Floats:
+def link_seeds(
+    candidates: Candidates, likely_words: Ints, settings: ConditionalSettings
+) -> Floats:
     trees, families, paths = candidates.trees, candidates.families, candidates.paths
     pair, place = candidates.pair, candidates.place
-    as_object, as_subject = (scores[pair] for scores in path_scores(trees, paths))
+    as_object, as_subject = (
+        scores[pair] for scores in path_scores(trees, paths, settings)
+    )
     linked = np.where(candidates.is_required, as_object, as_subject)
     # Partners, as in "A binds B", play the same role whatever their grammar.
     has_partners = is_in(
         families.place_family, families.place_family[families.is_repeat]
     )
     linked = np.where(has_partners[place], np.maximum(as_object, as_subject), linked)
-    linked = PATH_WEIGHT * (linked + SECOND_FILLER * families.is_repeat[place])
-    linked += EVENT_ARGUMENT * (candidates.inner >= 0)
+    linked = settings.path_weight * (
+        linked + settings.second_filler * families.is_repeat[place]
+    )
+    linked += settings.event_argument * (candidates.inner >= 0)
     is_past = trees.marks(likely_words)[paths.inside].max(axis=1)
-    return linked + PAST_A_TRIGGER * is_past[pair]
+    return linked + settings.past_a_trigger * is_past[pair]
