@@ -104,7 +104,7 @@ commands:
       - >-
         python -m spacy_guspee extract ${vars.genia}/devel --model training/model
         --format standoff -o training/devel --overwrite
-      - "python -m spacy_guspee evaluate ${vars.genia}/devel training/devel -o metrics/devel.json"
+      - "python -m spacy_guspee evaluate ${vars.genia}/devel training/devel -o metrics/devel.json --overwrite"
     deps: ["training/model", "${vars.genia}/devel"]
     outputs: ["metrics/devel.json"]
     no_skip: true
@@ -215,7 +215,7 @@ commands:
       - >-
         python -m spacy_guspee extract ${vars.genia}/devel --model training/event_parser
         --format standoff -o training/event_parser_devel --overwrite
-      - "python -m spacy_guspee evaluate ${vars.genia}/devel training/event_parser_devel -o metrics/event_parser.json"
+      - "python -m spacy_guspee evaluate ${vars.genia}/devel training/event_parser_devel -o metrics/event_parser.json --overwrite"
     deps: ["training/event_parser", "${vars.genia}/devel"]
     outputs: ["metrics/event_parser.json"]
     no_skip: true

@@ -1,10 +1,12 @@
 import os
+import sys
 from pathlib import Path
 
 import pytest
 import spacy
 
 import spacy_guspee
+from spacy_guspee.cli.main import main
 from spacy_guspee.database.facts import fact_of
 from spacy_guspee.database.jsonl import write_database
 from spacy_guspee.formats.documents import read_annotated
@@ -16,6 +18,25 @@ from .helpers import INVENTED
 @pytest.fixture(scope="session")
 def nlp():
     return spacy_guspee.load()
+
+
+@pytest.fixture
+def guspee(monkeypatch, capsys, tmp_path):
+    """Run the command in a scratch folder. Return its output, or its error message.
+
+    `guspee.stderr` is what the last run wrote to standard error.
+    """
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments, fails=False):
+        monkeypatch.setattr(sys, "argv", ["guspee", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        assert bool(stop.value.code) == fails, stop.value.code
+        output, run.stderr = capsys.readouterr()
+        return stop.value.code if fails else output
+
+    return run
 
 
 @pytest.fixture(scope="session")

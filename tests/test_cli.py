@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 import spacy
 
-from spacy_guspee.cli.main import main
 from spacy_guspee.formats.documents import read_annotated
 from spacy_guspee.jobs import parsing
 from spacy_guspee.pipeline.corpus import read_docbins
@@ -16,22 +15,6 @@ from .helpers import INVENTED, NESTED, SENTENCE, described, with_names
 from .texts import ANN, ANNOTATED, PUBMED, TEXT
 
 DEVEL = INVENTED / "devel"
-
-
-@pytest.fixture
-def guspee(monkeypatch, capsys, tmp_path):
-    """Run the command in a scratch folder. Return its output, or its error message."""
-    monkeypatch.chdir(tmp_path)
-
-    def run(*arguments, fails=False):
-        monkeypatch.setattr(sys, "argv", ["guspee", *map(str, arguments)])
-        with pytest.raises(SystemExit) as stop:
-            main()
-        assert bool(stop.value.code) == fails, stop.value.code
-        output = capsys.readouterr().out
-        return stop.value.code if fails else output
-
-    return run
 
 
 def test_standard_input_to_json_lines():
@@ -146,13 +129,14 @@ def test_results_come_before_the_input_ends_and_a_closed_pipe_is_quiet():
 
 
 def test_existing_output_is_kept_unless_asked(guspee, tmp_path):
-    shutil.copytree(DEVEL, "gold")
-    (tmp_path / "gold" / "devel-1.a2").write_text("precious")
-    for options in (["-o", "gold/devel-1.a2"], ["--format", "standoff", "-o", "gold"]):
-        assert "--overwrite" in guspee("extract", "gold", *options, fails=True)
-        assert (tmp_path / "gold" / "devel-1.a2").read_text() == "precious"
-    guspee("extract", "gold", "--format", "standoff", "-o", "gold", "--overwrite")
-    assert (tmp_path / "gold" / "devel-1.a2").read_text().startswith("T")
+    kept = tmp_path / "out" / "devel-1.a2"
+    kept.parent.mkdir()
+    kept.write_text("precious")
+    for options in (["-o", kept], ["--format", "standoff", "-o", "out"]):
+        assert "--overwrite" in guspee("extract", DEVEL, *options, fails=True)
+        assert kept.read_text() == "precious"
+    guspee("extract", DEVEL, "--format", "standoff", "-o", "out", "--overwrite")
+    assert kept.read_text().startswith("T")
 
 
 @pytest.mark.parametrize(
@@ -232,7 +216,7 @@ def test_the_report_comes_before_training(tmp_path):
         text=True,
         check=True,
     )
-    report = result.stderr.split("LOSS")[0]
+    report = result.stderr.split("Pass 1: loss")[0]
     for line in (
         "Database: 2 distinct facts",
         "TRRUST: 3 rows read",
@@ -272,7 +256,9 @@ def test_parses_are_cached_until_the_input_changes(guspee):
         guspee(
             "train", "-o", "m", "--overwrite", "--annotated", "text", "--cache", "cache"
         )
-        return {path: path.stat().st_mtime_ns for path in Path("cache").glob("*/*")}
+        return {
+            path: path.stat().st_mtime_ns for path in Path("cache").glob("*/*.spacy")
+        }
 
     first = cached_after_training()
     assert len(first) == 1

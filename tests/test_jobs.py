@@ -10,7 +10,9 @@ import psutil
 import pytest
 
 from spacy_guspee import InputError, bundle
-from spacy_guspee.jobs import journal, shards, work
+from spacy_guspee.formats.citations import SiftedSource
+from spacy_guspee.formats.sources import Source
+from spacy_guspee.jobs import journal, scanning, shards, work
 from spacy_guspee.jobs.extraction import extract_resumably
 from spacy_guspee.jobs.outputs import JsonlFile, StandoffFolder
 from spacy_guspee.jobs.report import Report
@@ -89,11 +91,12 @@ def test_shards_are_the_same_after_a_resume_and_on_a_cluster(tmp_path, monkeypat
     monkeypatch.setattr(shards, "MANY_FILES", 2)
     counts = [3, 200, 150, 30, 30, 30, 0, 130]
     files = [write_documents(tmp_path / f"{i}.jsonl", n) for i, n in enumerate(counts)]
+    sources = [SiftedSource(Source(file)) for file in files]
 
     def cut(start, on_cluster):
         return [
             shard.records
-            for piece in shards.cut_shards(files, start, False, on_cluster)
+            for piece in shards.cut_shards(sources, start, on_cluster)
             for shard in ([piece] if isinstance(piece, shards.Shard) else piece.split())
         ]
 
@@ -228,13 +231,15 @@ def test_a_cluster_outlives_a_worker(tmp_path, monkeypatch, cluster):
     # Many files: the workers read them, and the output is that of one process.
     monkeypatch.setattr(shards, "OWN_SHARDS_BYTES", range(10**6))
     monkeypatch.setattr(shards, "MANY_FILES", 2)
+    monkeypatch.setattr(scanning, "BATCH_BYTES", 1)
     files = [tmp_path / f"{n}.xml" for n in range(3)]
-    for file in files:
-        records = (article(n, text) for n, text in enumerate(SENTENCES * 3))
+    for number, file in enumerate(files):  # each revises five papers of the one before
+        first = 1 + number * (3 * len(SENTENCES) - 5)
+        records = (article(n, text) for n, text in enumerate(SENTENCES * 3, first))
         file.write_text(article_set(*records, article("", "No PMID")))
     here, there = (JsonlFile(tmp_path / name, False) for name in ("here", "there"))
     extract_resumably(files, here, Recipe())
-    monkeypatch.setattr(shards, "read_records", None)
+    monkeypatch.setattr("spacy_guspee.formats.sources.read_records", None)
     report = extract_resumably(files, there, Recipe(), scheduler=address)
-    assert (report.done, report.skipped) == (9 * len(SENTENCES), 3)
+    assert (report.done, report.skipped) == (9 * len(SENTENCES) - 10, 3)
     assert here.path.read_bytes() == there.path.read_bytes()

@@ -9,10 +9,9 @@ from tqdm import tqdm
 from typer import Exit, Option
 
 from ..errors import InputError
-from ..formats.output import refuse_existing as refuse_existing
-from ..formats.output import replacing as replacing
 from ..jobs.report import Report
 from ..pipeline.loading import Extractor
+from .inputs import show
 
 # Exit statuses. 1 is bad input that ended the command, and 2 a bad option.
 SOME_SKIPPED = 3
@@ -59,7 +58,8 @@ def refuse_two_kinds_of_worker(n_process: int, scheduler: str | None) -> None:
 
 
 def finish(report: Report) -> None:
-    """Sum up a job that had problems. If it skipped a document, exit with that status."""
+    """Sum up what gave no result. If a document was skipped, exit with that status."""
+    show(report.passed_over)
     if report.skipped or report.warned:
         print(report, file=sys.stderr)
     if report.skipped:

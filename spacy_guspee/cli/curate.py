@@ -1,11 +1,11 @@
 """`guspee curate`"""
 
+import sys
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, TextIO
 
 from spacy.tokens import Doc
 from typer import Argument, Option
@@ -15,15 +15,14 @@ from ..curation.evidence import Findings
 from ..curation.indra import write_statements
 from ..curation.page import write_page
 from ..curation.tables import write_sif, write_tsv
-from ..database.reading import read_database
-from ..errors import InputError
 from ..events.document import Document
 from ..events.schema import GENIA_SIGNS
-from ..formats.documents import document_files
+from ..formats.output import Guard, real, refuse_file, refuse_folder, replacing_folder
 from ..jobs.extraction import recipe_loader
 from ..jobs.report import Report
 from ..jobs.running import run
 from ..jobs.work import Preloaded
+from ..model.report import describe_files
 from ..pipeline.loading import Recipe, keep_one_extractor
 from ..pipeline.names import find_linker
 from .common import (
@@ -36,10 +35,9 @@ from .common import (
     SchedulerOption,
     ThresholdOption,
     finish,
-    refuse_existing,
     refuse_two_kinds_of_worker,
-    replacing,
 )
+from .inputs import OWN_OUTPUT, InputFiles
 
 EXPORTS = {
     "facts.tsv": write_tsv,
@@ -65,12 +63,18 @@ def curate(
 ) -> None:
     """List the facts that the text states, ranked and compared with a database."""
     refuse_two_kinds_of_worker(n_process, scheduler)
-    if output.exists() and not output.is_dir():
-        raise InputError(f"{output} is a file. Name a folder to write.")
+    refuse_file(output)
+    found = InputFiles(model)
+    found.names(names)
+    survey = found.database(database)
+    sources = found.texts(inputs, objection=partial(_if_earlier_export, output))
+    guard = Guard(overwrite, found)
     for name in (*EXPORTS, PAGE):
-        refuse_existing(output / name, overwrite)
-    inputs = document_files(inputs)
-    facts = read_database(database) if database else None
+        refuse_folder(output / name)
+        guard.check(output / name)
+    facts = survey.facts if database else None
+    if database:
+        print(describe_files(survey), file=sys.stderr)
     load = recipe_loader(
         Recipe(model, extractor, threshold, tuple(map(str, names or ())))
     )
@@ -81,26 +85,33 @@ def curate(
     signs = GENIA_SIGNS | {t.name: t.sign for t in types if t.sign is not None}
     known = None if facts is None else KnownFacts(facts, signs)
     # Opened first, so that a folder that cannot be written costs no extraction.
-    with ExitStack() as replacements, ExitStack() as open_files:
-        files = {}
-        for name in (*EXPORTS, PAGE):
-            path = replacements.enter_context(replacing(output / name))
-            files[name] = open_files.enter_context(
-                path.open("w", encoding="utf8", errors="backslashreplace", newline="")
-            )
+    with replacing_folder(output) as draft:
         tally, report = Tally(), Report()
         task = partial(_findings, signs)
         load = Preloaded(load, nlp)
-        for findings in run(task, inputs, load, n_process, scheduler, report=report):
+        for findings in run(task, sources, load, n_process, scheduler, report=report):
             tally.add(findings)
         rows = tally.rows(known)
-        written = {name: write(rows, files[name]) for name, write in EXPORTS.items()}
-        write_page(rows, tally.documents, files[PAGE])
+        written = {}
+        for name, write in EXPORTS.items():
+            with _opened(draft / name) as file:
+                written[name] = write(rows, file)
+        with _opened(draft / PAGE) as file:
+            write_page(rows, tally.documents, file)
     print(_summary(tally, rows))
     for name, kept in written.items():
         print(f"{output / name}: {_losses(rows, kept)}")
     print(f"{output / PAGE}: every fact, with its best sentences drawn in full")
     finish(report)
+
+
+def _if_earlier_export(output: Path, file: Path) -> str | None:
+    is_export = file.name in EXPORTS and real(file.parent) == real(output)
+    return OWN_OUTPUT if is_export and (output / PAGE).exists() else None
+
+
+def _opened(path: Path) -> TextIO:
+    return path.open("w", encoding="utf8", errors="backslashreplace", newline="")
 
 
 def _findings(signs: dict[str, int], doc: Doc, document: Document) -> Findings:

@@ -1,6 +1,8 @@
 """`guspee evaluate`"""
 
 import sys
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
@@ -11,10 +13,14 @@ from typer import Argument, Option
 from ..errors import InputError
 from ..events.scoring import Counts, score_events, score_modifications
 from ..formats.documents import read_annotated
-from ..formats.files import stem_of
-from ..formats.folders import find_files
+from ..formats.files import file_beside, stem_of
+from ..formats.folders import ANNOTATIONS, find_files
+from ..formats.omissions import Omissions
+from ..formats.output import Guard, replacing
+from ..formats.sources import Source
 from ..formats.standoff import read_standoff
-from .common import progress, replacing
+from .common import OverwriteOption, progress
+from .inputs import InputFiles, objection_within, show
 
 
 def evaluate(
@@ -27,14 +33,35 @@ def evaluate(
         Path | None,
         Option("--output", "-o", help="Also write the scores to this JSON file."),
     ] = None,
+    overwrite: OverwriteOption = False,
 ) -> None:
     """Score events as BioNLP'09 does: approximate span and recursive matching.
 
     Negation and Speculation (Task 3) follow the Total, if the gold data marks any.
     """
-    predicted = {stem_of(path): path for path in find_files(predicted_dir, [".a2"])}
-    texts = find_files(gold_dir, [".txt"])
-    missing = [stem_of(text) for text in texts if stem_of(text) not in predicted]
+    found, omissions = InputFiles(), Omissions()
+    # Either folder may lie within the other.
+    answers = find_files(
+        predicted_dir,
+        [".a2"],
+        omissions,
+        companions=[".txt", *ANNOTATIONS],
+        objection=objection_within(
+            gold_dir, [predicted_dir], bool, "files of the gold folder"
+        ),
+    )
+    is_predicted = objection_within(
+        predicted_dir, [gold_dir], bool, "files of the predicted folder"
+    )
+    texts = found.texts([gold_dir], annotated=True, objection=is_predicted)
+    found.add([*answers, *filter(None, (file_beside(a, ".a1") for a in answers))])
+    if output:
+        Guard(overwrite, found).check(output)
+    predicted = _predictions(texts, gold_dir, answers, predicted_dir)
+    for file in sorted(set(answers) - set(predicted.values())):
+        omissions.add(".a2 files without a gold document", file)
+    show(omissions)
+    missing = [text.path for text in texts if text not in predicted]
     if len(missing) == len(texts):
         raise InputError(
             f"No .a2 in {predicted_dir} is named after a .txt in {gold_dir}. Check both folders."
@@ -49,8 +76,8 @@ def evaluate(
         (
             gold,
             []
-            if gold.id not in predicted
-            else read_standoff(text, predicted[gold.id]).events or [],
+            if text not in predicted
+            else read_standoff(text.path, predicted[text]).events or [],
         )
         for text, gold in zip(
             progress(texts, "Scoring"), read_annotated(texts), strict=True
@@ -73,6 +100,35 @@ def evaluate(
         }
         with replacing(output) as path:
             srsly.write_json(path, report)
+
+
+def _predictions(
+    texts: Sequence[Source],
+    gold_dir: Path,
+    answers: Sequence[Path],
+    predicted_dir: Path,
+) -> dict[Source, Path]:
+    """Find each text's `.a2`: under the same relative path, or else by a unique stem."""
+
+    def place(file: Path, folder: Path) -> Path:
+        return file.relative_to(folder).parent / stem_of(file)
+
+    by_place = {place(file, predicted_dir): file for file in reversed(answers)}
+    by_stem = defaultdict(list)
+    for where, file in by_place.items():
+        by_stem[where.name].append(file)
+    predicted = {}
+    for text in texts:
+        if (where := place(text.path, gold_dir)) in by_place:
+            predicted[text] = by_place[where]
+        elif not text.long_name and (files := by_stem.get(stem_of(text.path))):
+            if len(files) > 1:
+                raise InputError(
+                    f"Both {files[0]} and {files[1]} are named after {text.path}. "
+                    "Give the folder of one system's output."
+                )
+            predicted[text] = files[0]
+    return predicted
 
 
 def format_scores(scores: dict[str, Counts]) -> str:

@@ -8,8 +8,9 @@ from typer import Argument, Option
 from ..database.facts import fact_of
 from ..database.jsonl import write_database
 from ..formats.documents import read_annotated
-from ..formats.output import refuse_existing, replacing
+from ..formats.output import Guard, replacing
 from .common import OverwriteOption
+from .inputs import InputFiles
 
 
 def export_database(
@@ -20,9 +21,11 @@ def export_database(
     overwrite: OverwriteOption = False,
 ) -> None:
     """Turn annotations into a database: names and structure, no triggers or offsets."""
-    refuse_existing(output, overwrite)
+    found = InputFiles()
+    sources = found.texts(inputs, annotated=True)
+    Guard(overwrite, found).check(output)
     events = (
-        event for document in read_annotated(inputs) for event in document.events or ()
+        event for document in read_annotated(sources) for event in document.events or ()
     )
     with replacing(output) as path:
         count = write_database(map(fact_of, events), path)

@@ -5,6 +5,7 @@ import sys
 import typer
 
 from ..errors import InputError
+from ..formats.signals import exiting_on_signals
 from .curate import curate
 from .evaluate import evaluate
 from .export import export_database
@@ -26,6 +27,7 @@ for command in (extract, curate, train, evaluate, triggers, parse, export_databa
 
 def main() -> None:
     try:
-        app(prog_name="guspee")
+        with exiting_on_signals():
+            app(prog_name="guspee")
     except (InputError, OSError) as error:
         sys.exit(f"Error: {error}")

@@ -5,8 +5,14 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from ..formats.documents import document_files
-from ..jobs.parsing import merged, parses, require_room_in_one_docbin, write_shards
+from ..formats.output import Guard, entries, replacing
+from ..jobs.parsing import (
+    SHARD_NAME,
+    merged,
+    parses,
+    require_room_in_one_docbin,
+    write_shards,
+)
 from ..jobs.report import Report
 from .common import (
     INPUT_HELP,
@@ -14,9 +20,8 @@ from .common import (
     OverwriteOption,
     ProcessesOption,
     finish,
-    refuse_existing,
-    replacing,
 )
+from .inputs import InputFiles, objection_within
 
 
 def parse(
@@ -32,13 +37,19 @@ def parse(
     overwrite: OverwriteOption = False,
 ) -> None:
     """Parse text into DocBins, for `spacy train` or `guspee train` to read."""
-    refuse_existing(output, overwrite)
-    files, report = document_files(inputs, annotated), Report(strict=annotated)
-    bins = parses(files, model, n_process, annotated=annotated, report=report)
+    found, report = InputFiles(model), Report(strict=annotated)
+    is_earlier = objection_within(
+        output, inputs, lambda file: SHARD_NAME.fullmatch(file.name)
+    )
+    sources = found.texts(inputs, annotated, is_earlier)
+    guard = Guard(overwrite, found)
+    for target in (output, *entries(output)):
+        guard.check(target)
+    bins = parses(sources, model, n_process, report=report)
     if output.is_dir() or not (output.suffix or output.exists()):
         write_shards(bins, output)
     else:
-        require_room_in_one_docbin(files, annotated)
+        require_room_in_one_docbin(sources)
         with replacing(output) as path:
             merged(bins).to_disk(path)
     finish(report)

@@ -1,6 +1,7 @@
 """`guspee train`"""
 
 import logging
+import sys
 from enum import StrEnum
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -9,12 +10,14 @@ from typing import Annotated
 from typer import Option
 
 from ..errors import InputError
-from ..formats.documents import document_files
+from ..formats.output import Guard, refuse_file, replacing_folder
+from ..formats.sources import Source
 from ..jobs.parsing import cached_parses
 from ..jobs.processes import usable_cores
 from ..jobs.report import Report
 from ..pipeline.loading import EXTRACTORS, Extractor, keep_one_extractor, load_pipeline
-from .common import ModelOption, NamesOption, OverwriteOption, finish, refuse_existing
+from .common import ModelOption, NamesOption, OverwriteOption, finish
+from .inputs import InputFiles
 
 # Starting a worker takes as long as parsing this much text.
 BYTES_PER_PROCESS = 400_000
@@ -69,13 +72,11 @@ def train(
     """Train an extractor, and save it behind --model's parser."""
     # Only this command needs them, and they take a while to import.
     from ..database.prototypes import read_prototypes
-    from ..database.reading import survey_database
+    from ..pipeline.learned import Given, describe_learning
     from ..pipeline.names import attach_names, find_linker
     from ..pipeline.training import copy_pipe, train_extractor
 
-    refuse_existing(output, overwrite)
-    if output.is_file():
-        raise InputError(f"{output} is a file. Name a folder to write.")
+    refuse_file(output)
     if not (text or annotated):
         raise InputError("There is no text to train on. Give --text or --annotated.")
     if not (database or prototypes or annotated):
@@ -87,9 +88,14 @@ def train(
             "Only the default preset can --continue. Leave out one of them."
         )
     # Report a bad file now, not after the parsing.
-    survey = survey_database(database or ())
-    if prototypes:
-        read_prototypes(prototypes)
+    found = InputFiles()  # without --model, which may be trained in place
+    found.names(names)
+    survey = found.database(database)
+    found.add([prototypes] if prototypes else [])
+    words = read_prototypes(prototypes) if prototypes else {}
+    plain, taught = found.texts(text), found.texts(annotated, annotated=True)
+    guard = Guard(overwrite, found)
+    guard.check(output)
     nlp = load_pipeline(model, exclude=EXTRACTORS)
     linker = attach_names(nlp, names) if names else find_linker(nlp)
     start = (
@@ -98,45 +104,46 @@ def train(
         else None
     )
     _show_reports()
-    report = Report()
-    with TemporaryDirectory() as scratch:
+    # Entered first, so that a folder that cannot be written costs no training.
+    with replacing_folder(output, guard) as draft, TemporaryDirectory() as scratch:
         folder = cache or Path(scratch)
+        texts, report = _parsed(plain, folder, model, n_process)
+        annotations, _ = _parsed(taught, folder, model, n_process)
+        if not (texts or annotations):
+            raise InputError(f"No document is left to train on.\n{report.passed_over}")
         trained = train_extractor(
             preset,
-            _parsed(text or [], False, folder, model, n_process, report),
-            _parsed(
-                annotated or [], True, folder, model, n_process, Report(strict=True)
-            ),
+            texts,
+            annotations,
             survey,
             prototypes,
             seed,
             names=linker.names if linker else None,
             start=start,
         )
-    # This pipeline has read no text, so no word of it is saved in the vocab.
-    copy_pipe(trained.pipe_names[-1], trained, nlp)
-    output.mkdir(parents=True, exist_ok=True)
-    nlp.to_disk(output)
+        name, extractor = trained.pipeline[-1]
+        given = Given(len(survey.facts), words, bool(taught), bool(names), start)
+        learned = describe_learning(extractor, given)
+        # This pipeline has read no text, so no word of it is saved in the vocab.
+        copy_pipe(name, trained, nlp)
+        nlp.to_disk(draft)
+    print(learned, file=sys.stderr)
     print(f"Saved the pipeline to {output}")
     finish(report)
 
 
 def _parsed(
-    paths: list[Path],
-    annotated: bool,
-    cache: Path,
-    model: str | None,
-    n_process: int | None,
-    report: Report,
-) -> list[Path]:
+    sources: list[Source], cache: Path, model: str | None, n_process: int | None
+) -> tuple[list[Path], Report]:
     """Return DocBins: those given, and the parses of the rest."""
-    files = document_files(paths, annotated)
-    parsed = [file for file in files if file.suffix == ".spacy"]
-    if plain := [file for file in files if file.suffix != ".spacy"]:
-        size = sum(file.stat().st_size for file in plain if file.is_file())
-        n_process = n_process or min(usable_cores(), 1 + size // BYTES_PER_PROCESS)
-        parsed.append(cached_parses(plain, cache, model, n_process, annotated, report))
-    return parsed
+    parsed = [source.path for source in sources if source.path.suffix == ".spacy"]
+    plain = [source for source in sources if source.path.suffix != ".spacy"]
+    if not plain:
+        return parsed, Report()
+    size = sum(s.path.stat().st_size for s in plain if s.path.is_file())
+    n_process = n_process or min(usable_cores(), 1 + size // BYTES_PER_PROCESS)
+    folder, report = cached_parses(plain, cache, model, n_process)
+    return [*parsed, folder] if report.done else parsed, report
 
 
 def _show_reports() -> None:

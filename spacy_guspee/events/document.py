@@ -38,3 +38,5 @@ class Document:
     year: int | None = None
     # Only where the record is a whole paper, and its format says that the id is a PMID.
     citation: Citation | None = None
+    # The id is its file's relative path, as another input has the same stem.
+    id_is_path: bool = False

@@ -76,6 +76,11 @@ def json_lines(path: Path, example: str) -> Iterator[tuple[str, Any]]:
         yield where, parse_json(where, line, example)
 
 
+def is_stream(path: Path) -> bool:
+    """Tell a pipe or a device, which can be neither replaced nor read twice."""
+    return path.exists() and not path.is_file() and not path.is_dir()
+
+
 def has_suffix(path: Path, *suffixes: str) -> bool:
     return path.name.lower().removesuffix(".gz").endswith(suffixes)
 

@@ -26,6 +26,8 @@ OWN_FOLDERS = {
 }
 JOB_FILES = {"lock", "manifest.json", "draft", "results", "log"}
 
+Objection = Callable[[Path], str | None]
+
 
 def find_files(
     path: Path,
@@ -33,13 +35,13 @@ def find_files(
     omissions: Omissions | None = None,
     *,
     companions: Sequence[str] = ANNOTATIONS,
-    is_output: Callable[[Path], bool] = lambda _: False,
+    objection: Objection = lambda _: None,
 ) -> list[Path]:
     """Return the file itself, or the files of the given kinds under a folder, sorted.
 
     omissions: Counts the other files, except hidden ones.
     companions: The suffixes of files that are read with another, and so not counted.
-    is_output: Tells a file that an earlier run of this command wrote.
+    objection: Gives the reason, if any, to pass over a file of a wanted kind.
     """
     if not path.exists():
         raise InputError(f"{path} does not exist. Check the path.")
@@ -52,8 +54,8 @@ def find_files(
             continue
         if not file.is_file():
             passed_over.add("broken links, pipes and devices", file)
-        elif is_output(file):
-            passed_over.add("files of this command's own output", file)
+        elif is_wanted and (reason := objection(file)):
+            passed_over.add(reason, file)
         elif is_note(file, suffixes):
             passed_over.add("notes", file)
         elif is_wanted:

@@ -265,10 +265,7 @@ def standoff_files(
 ) -> dict[str, str]:
     """Return each file's name and content: the `.a2`, and what else it needs."""
     id_ = document.id
-    if (
-        not re.fullmatch(r"[^./\\\0][^/\\\0]*", id_)
-        or len(id_.encode()) > MAX_NAME_BYTES
-    ):
+    if not all(map(_is_file_name, id_.split("/") if document.id_is_path else [id_])):
         raise InputError(
             f"The id {id_!r} is not a file name, and standoff needs a file for each "
             "document. Change the id, or use --format jsonl."
@@ -277,3 +274,8 @@ def standoff_files(
     if isinstance(document, DocumentWithA1):
         return {f"{id_}.a2": a2}
     return {f"{id_}.a2": a2, f"{id_}.a1": a1, f"{id_}.txt": document.text}
+
+
+def _is_file_name(name: str) -> bool:
+    is_plain = re.fullmatch(r"[^./\\\0][^/\\\0]*", name)
+    return bool(is_plain) and len(name.encode()) <= MAX_NAME_BYTES

@@ -1,14 +1,14 @@
 """Extract events: to a stream, or to a file or folder as a job that can resume."""
 
+import shutil
 import sys
-from collections.abc import Iterable
 from contextlib import closing
 from functools import partial
 from pathlib import Path
 from typing import IO
 
-from ..formats.documents import document_files
-from ..formats.output import refuse_existing
+from ..formats.output import replacing
+from ..formats.sources import Inputs, find_sources
 from ..pipeline.loading import Recipe, load_for_extraction
 from .fingerprints import fingerprints
 from .journal import open_journal
@@ -27,7 +27,7 @@ def recipe_loader(recipe: Recipe) -> Loader:
 
 
 def extract_to_stream(
-    inputs: Iterable[Path],
+    inputs: Inputs,
     stream: IO[str],
     recipe: Recipe,
     n_process: int = 1,
@@ -43,15 +43,15 @@ def extract_to_stream(
 
 
 def extract_resumably(
-    inputs: Iterable[Path],
+    inputs: Inputs,
     output: JsonlFile | StandoffFolder,
     recipe: Recipe,
     n_process: int = 1,
     scheduler: str | None = None,
 ) -> Report:
     """Do what is left of the job. The report covers its earlier runs too."""
-    files = document_files(inputs)
-    marks = fingerprints(files, recipe, type(output).__name__)
+    sources = find_sources(inputs)
+    marks = fingerprints(sources, recipe, type(output).__name__)
     with open_journal(output.job_folder, marks) as journal:
         if journal.has_results:
             print(f"Resuming after {journal.report.done:,} documents", file=sys.stderr)
@@ -60,16 +60,17 @@ def extract_resumably(
             processes = n_process if n_process > 1 or journal.was_interrupted else 0
             work = Work(output.line, recipe_loader(recipe))
             shards = run_shards(
-                work, files, processes, scheduler, start=journal.position
+                work, sources, processes, scheduler, start=journal.position
             )
             with journal.appending(), closing(shards):
                 output.begin(journal.results)
-                refuse_existing(output.log, output.overwrite)
+                output.guard.check(output.log)
                 for outcome in shards:
                     journal.append(output.admit(outcome))
         output.publish(journal.results)
         if not (journal.report.skipped or journal.report.warned):
             output.log.unlink(missing_ok=True)  # it told of the output just replaced
         elif journal.log.exists():
-            journal.log.replace(output.log)
+            with replacing(output.log) as draft:
+                shutil.copyfile(journal.log, draft)
     return journal.report

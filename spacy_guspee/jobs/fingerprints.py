@@ -9,8 +9,9 @@ from uuid import uuid4
 from spacy.util import get_package_path, is_package
 
 from .. import bundle
-from ..formats.files import STDIN
-from ..formats.output import is_stream
+from ..formats.files import STDIN, is_stream
+from ..formats.readers import events_beside
+from ..formats.sources import Source
 from ..formats.standoff import entities_beside
 from ..pipeline.loading import Recipe
 
@@ -18,11 +19,13 @@ from ..pipeline.loading import Recipe
 MAX_HASHED_BYTES = 8 << 20
 
 
-def fingerprints(files: Sequence[Path], recipe: Recipe, format_: str) -> dict[str, str]:
+def fingerprints(
+    sources: Sequence[Source], recipe: Recipe, format_: str
+) -> dict[str, str]:
     """Each key names its part in a message: "the model" has changed."""
     settings = recipe._replace(model=None, names=())
     return {
-        "the input": _of_input(files),
+        "the input": _of_input(sources),
         "the model": _of_content([_model_folder(recipe.model)]),
         "the names": _of_content(map(Path, recipe.names)),
         "the settings": f"{format_} {settings}",
@@ -30,12 +33,15 @@ def fingerprints(files: Sequence[Path], recipe: Recipe, format_: str) -> dict[st
     }
 
 
-def _of_input(files: Sequence[Path]) -> str:
+def _of_input(sources: Sequence[Source]) -> str:
     digest = hashlib.sha256()
-    for file in files:
+    for source in sources:
+        file = source.path
         if file == STDIN or is_stream(file):
             return uuid4().hex  # nothing tells if a pipe brings the same again
-        for part in filter(None, [file, entities_beside(file)]):
+        digest.update((source.long_name or "").encode(errors="backslashreplace"))
+        events = events_beside(file) if source.annotated else None
+        for part in filter(None, [file, entities_beside(file), events]):
             status = part.stat()
             is_large = status.st_size > MAX_HASHED_BYTES
             mark = (status.st_size, status.st_mtime_ns) if is_large else _hash(part)

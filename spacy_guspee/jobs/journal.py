@@ -16,6 +16,7 @@ from typing import IO
 from filelock import BaseFileLock, FileLock, Timeout
 
 from ..errors import InputError
+from ..formats.output import making_folder
 from .report import Report
 from .shards import Position
 from .work import Outcome
@@ -48,7 +49,7 @@ class Journal:
             before = saved["fingerprints"]
             changed = [k for k, v in self._fingerprints.items() if before.get(k) != v]
             self.position = Position(*saved["position"])
-            self.report = Report(**saved["report"])
+            self.report = Report.from_dict(saved["report"])
             self.is_complete, self._sizes = saved["is_complete"], saved["sizes"]
             is_whole = self.is_complete or all(
                 path.stat().st_size >= size
@@ -81,7 +82,7 @@ class Journal:
             self._commit()
 
     def append(self, outcome: Outcome[str]) -> None:
-        log = self.report.add(len(outcome.results), outcome.problems)
+        log = self.report.add(outcome)
         for file, text in zip(
             self._files, ("".join(outcome.results), log), strict=True
         ):
@@ -132,23 +133,21 @@ def _locked(path: Path) -> BaseFileLock:
 @contextmanager
 def open_journal(folder: Path, fingerprints: dict[str, str]) -> Iterator[Journal]:
     """Hold a job's folder. It outlasts the block only if there is work to resume."""
-    made = [path for path in (folder, *folder.parents) if not path.exists()]
-    folder.mkdir(parents=True, exist_ok=True)
-    lock = _locked(folder / "lock")
-    try:
-        journal = Journal(folder, fingerprints)
+    # It is private, as the output that it is to replace may be.
+    with making_folder(folder, 0o700):
+        lock = _locked(folder / "lock")
         try:
-            yield journal
-        except BaseException:
-            if not journal.has_results:
-                journal.discard()
-            raise
-        journal.discard()
-        made = []
-    finally:
-        with suppress(OSError):  # Windows removes it on release
-            os.unlink(lock.lock_file)
-        lock.release()
-        for path in (folder, *made):
+            journal = Journal(folder, fingerprints)
+            try:
+                yield journal
+            except BaseException:
+                if not journal.has_results:
+                    journal.discard()
+                raise
+            journal.discard()
+        finally:
+            with suppress(OSError):  # Windows removes it on release
+                os.unlink(lock.lock_file)
+            lock.release()
             with suppress(OSError):  # not empty
-                path.rmdir()
+                folder.rmdir()

@@ -1,22 +1,24 @@
 """Parse text into DocBins on disk, and find them again."""
 
 import hashlib
+import json
 import re
-import shutil
+import sys
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict
 from functools import partial
 from itertools import accumulate
 from pathlib import Path
-from uuid import uuid4
 
 from spacy.tokens import Doc, DocBin
 
 from ..batching import batches_of
 from ..errors import InputError
 from ..events.document import Document
-from ..formats.documents import document_files
 from ..formats.files import STDIN
-from ..formats.readers import events_beside, read_records
+from ..formats.folders import CACHE_REPORT
+from ..formats.output import entries, real, replacing_folder
+from ..formats.sources import Inputs, Source
 from ..pipeline.loading import Recipe, load_for_parsing
 from .fingerprints import fingerprints
 from .report import Report
@@ -29,7 +31,7 @@ MAX_DOCBIN_CHARACTERS = 200_000_000
 
 
 def parses(
-    inputs: Iterable[Path],
+    inputs: Inputs,
     model: str | None,
     n_process: int = 1,
     *,
@@ -56,35 +58,31 @@ def merged(bins: Iterable[bytes]) -> DocBin:
     return whole
 
 
-def write_shards(bins: Iterable[bytes], folder: Path, mode: int = 0o777) -> None:
-    """The folder appears only when it is whole. It replaces one of earlier shards."""
-    folder = folder.resolve()
-    earlier = list(folder.iterdir()) if folder.exists() else []
+def write_shards(bins: Iterable[bytes], folder: Path) -> None:
+    """The shards appear only when all are there. They replace earlier ones."""
+    earlier = entries(real(folder))
     for file in earlier:
         if not SHARD_NAME.fullmatch(file.name):
             raise InputError(
                 f"{folder} holds {file.name}, which `guspee parse` did not write. "
                 "Choose another folder."
             )
-    draft = folder.with_name(f".{folder.name}.{uuid4().hex}.partial")
-    draft.mkdir(mode, parents=True)
-    try:
-        for number, shard in enumerate(batches_of(bins, SHARD_BYTES, len)):
-            merged(shard).to_disk(draft / f"{number:06}.spacy")
-        for file in earlier:
-            file.unlink()
-        draft.replace(folder)
-    finally:
-        shutil.rmtree(draft, ignore_errors=True)
+    with replacing_folder(folder, stale=earlier) as draft:
+        _write_shards(bins, draft)
 
 
-def require_room_in_one_docbin(files: Iterable[Path], annotated: bool) -> None:
+def _write_shards(bins: Iterable[bytes], folder: Path) -> None:
+    for number, shard in enumerate(batches_of(bins, SHARD_BYTES, len)):
+        merged(shard).to_disk(folder / f"{number:06}.spacy")
+
+
+def require_room_in_one_docbin(sources: Iterable[Source]) -> None:
     """Reading ahead costs little beside parsing. A pipe can be read only once."""
     lengths = (
         len(record.content.text)
-        for file in files
-        if file != STDIN and file.is_file()
-        for record in read_records(file, annotated)
+        for source in sources
+        if source.path != STDIN and source.path.is_file()
+        for record in source.records()
         if isinstance(record.content, Document)
     )
     if any(total > MAX_DOCBIN_CHARACTERS for total in accumulate(lengths)):
@@ -95,26 +93,28 @@ def require_room_in_one_docbin(files: Iterable[Path], annotated: bool) -> None:
 
 
 def cached_parses(
-    inputs: Sequence[Path],
-    cache: Path,
-    model: str | None,
-    n_process: int,
-    annotated: bool,
-    report: Report,
-) -> Path:
-    """Return the folder in the cache that holds this input as this model parses it."""
-    files = document_files(inputs, annotated)
-    events = [events_beside(file) for file in files] if annotated else []
-    marks = fingerprints([*files, *events], Recipe(model), f"parses {annotated}")
+    sources: Sequence[Source], cache: Path, model: str | None, n_process: int
+) -> tuple[Path, Report]:
+    """Return the cache's folder of these parses, and the report of when they were made."""
+    annotated = sources[0].annotated
+    marks = fingerprints(sources, Recipe(model), f"reported parses {annotated}")
     folder = cache / hashlib.sha256(repr(marks).encode()).hexdigest()[:16]
-    if not folder.is_dir():
-        bins = parses(
-            files,
-            model,
-            n_process,
-            annotated=annotated,
-            every_sentence=False,
-            report=report,
-        )
-        write_shards(bins, folder, 0o700)  # it holds the text, often in a shared place
-    return folder
+    if folder.is_dir():
+        try:
+            report = Report.from_dict(json.loads((folder / CACHE_REPORT).read_bytes()))
+        except (OSError, ValueError, TypeError, AttributeError):
+            raise InputError(
+                f"The cached parses are damaged: delete {folder}."
+            ) from None
+        if report.skipped:
+            print(
+                f"Skipped when it was cached: {report.first_skipped}", file=sys.stderr
+            )
+        return folder, report
+    report = Report(strict=annotated)
+    bins = parses(sources, model, n_process, every_sentence=False, report=report)
+    # It holds the text, often in a shared place.
+    with replacing_folder(folder, mode=0o700) as draft:
+        _write_shards(bins, draft)
+        (draft / CACHE_REPORT).write_text(json.dumps(asdict(report)))
+    return folder, report

@@ -1,13 +1,14 @@
 """Count a job's documents, and log those that went wrong."""
 
 import sys
-from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 from tqdm import tqdm
 
 from ..errors import InputError
-from .work import Problem
+from ..formats.omissions import Omissions
+from .work import Outcome
 
 
 @dataclass
@@ -19,12 +20,20 @@ class Report:
     skipped: int = 0
     warned: int = 0
     first_skipped: str = ""
+    passed_over: Omissions = field(default_factory=Omissions)
 
-    def add(self, done: int, problems: Iterable[Problem]) -> str:
+    @classmethod
+    def from_dict(cls, saved: dict[str, Any]) -> "Report":
+        return replace(
+            cls(**saved), passed_over=Omissions(**saved.get("passed_over", {}))
+        )
+
+    def add(self, outcome: Outcome[Any]) -> str:
         """Count, and write the problems to standard error. Return the lines written."""
-        self.done += done
+        self.done += len(outcome.results)
+        self.passed_over.update(outcome.passed_over)
         log = ""
-        for message, is_skipped in problems:
+        for message, is_skipped in outcome.problems:
             if is_skipped and self.strict:
                 raise InputError(message)
             if is_skipped:

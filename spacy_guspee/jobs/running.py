@@ -2,13 +2,15 @@
 
 from collections.abc import Generator, Iterable, Sequence
 from contextlib import ExitStack, closing
-from pathlib import Path
+from functools import partial
 from typing import TypeVar
 
 from tqdm import tqdm
 
-from ..formats.documents import document_files
+from ..formats.citations import sifted
+from ..formats.sources import Inputs, Source, find_sources
 from .report import Report
+from .scanning import scan_on
 from .shards import Position, cut_shards
 from .work import Loader, Outcome, Task, Work, forget_pipelines
 from .workers import Workers, in_order
@@ -19,7 +21,7 @@ BEGINNING = Position()
 
 def run(
     task: Task[T],
-    inputs: Iterable[Path],
+    inputs: Inputs,
     load: Loader,
     n_process: int = 1,
     scheduler: str | None = None,
@@ -34,37 +36,36 @@ def run(
     load: A picklable function that returns the pipeline. Each worker calls it.
     n_process: The number of worker processes. With 1, this process does the work.
     scheduler: The address of a Dask scheduler, whose workers then do the work.
-    report: Counts the documents. A bad one is logged, and yields nothing.
+    report: Counts the documents, and what is passed over. A bad one is logged.
     annotated: Read as `read_annotated` does.
     """
     report = report or Report()
-    files = document_files(inputs, annotated)
+    sources = find_sources(inputs, annotated, report.passed_over)
     processes = n_process if n_process > 1 else 0
     work = Work(task, load)
-    with closing(
-        run_shards(work, files, processes, scheduler, annotated=annotated)
-    ) as outcomes:
+    with closing(run_shards(work, sources, processes, scheduler)) as outcomes:
         for outcome in outcomes:
-            report.add(len(outcome.results), outcome.problems)
+            report.add(outcome)
             yield from outcome.results
     report.require_results()
 
 
 def run_shards(
     work: Work[T],
-    files: Sequence[Path],
+    sources: Sequence[Source],
     processes: int,
     scheduler: str | None,
     *,
     start: Position = BEGINNING,
-    annotated: bool = False,
 ) -> Generator[Outcome[T], None, None]:
     """Yield each shard's outcome. With no processes or scheduler, do the work here."""
-    pieces = cut_shards(files, start, annotated, on_cluster=bool(scheduler))
     with ExitStack() as stack:
+        workers = _workers(stack, processes, scheduler)
+        files = stack.enter_context(sifted(sources, partial(scan_on, workers)))
+        pieces = cut_shards(files, start, on_cluster=bool(scheduler))
         outcomes: Iterable[Outcome[T]]
-        if scheduler or processes:
-            outcomes = in_order(_workers(stack, processes, scheduler), work, pieces)
+        if workers:
+            outcomes = in_order(workers, work, pieces)
         else:
             stack.callback(forget_pipelines)
             outcomes = map(work, pieces)
@@ -74,11 +75,13 @@ def run_shards(
             yield outcome
 
 
-def _workers(stack: ExitStack, processes: int, scheduler: str | None) -> Workers:
+def _workers(stack: ExitStack, processes: int, scheduler: str | None) -> Workers | None:
     if scheduler:
         from .cluster import Cluster
 
         return stack.enter_context(closing(Cluster(scheduler)))
+    if not processes:
+        return None
     from .processes import Processes
 
     return stack.enter_context(closing(Processes(processes)))

@@ -5,14 +5,13 @@ batch, and the same result to the last bit, however and wherever the job runs.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby, islice
-from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import InputError
 from ..events.document import Document
-from ..formats.readers import read_records
+from ..formats.citations import SiftedSource
 from ..formats.records import Record
 
 SHARD_DOCUMENTS = 64
@@ -43,44 +42,41 @@ class Shard:
 class WholeFile:
     """The shards of a file, for a worker to read."""
 
-    path: Path
+    file: SiftedSource
     start: Position
-    annotated: bool
 
     def split(self) -> Iterator[Shard]:
-        if not self.path.is_file():
+        if not (path := self.file.source.path).is_file():
             raise InputError(
-                f"A worker cannot find {self.path}. Put the input where every worker "
+                f"A worker cannot find {path}. Put the input where every worker "
                 "sees it under the same path."
             )
-        return _shards(_records(self.path, self.start, self.annotated))
+        return _shards(_records(self.file, self.start))
 
 
 def cut_shards(
-    files: Sequence[Path], start: Position, annotated: bool, on_cluster: bool
+    files: Sequence[SiftedSource], start: Position, on_cluster: bool
 ) -> Iterator[Shard | WholeFile]:
     """Yield the shards from `start` on. On a cluster, leave many large files unread."""
     large = {
         number
         for number, file in enumerate(files)
-        if file.is_file() and file.stat().st_size in OWN_SHARDS_BYTES
+        if (path := file.source.path).is_file()
+        and path.stat().st_size in OWN_SHARDS_BYTES
     }
     starts = (max(start, Position(n)) for n in range(start.file, len(files)))
     for own, group in groupby(starts, lambda s: s if s.file in large else None):
         if own and on_cluster and len(large) >= MANY_FILES:
-            yield WholeFile(files[own.file].absolute(), own, annotated)
+            file = files[own.file]
+            yield WholeFile(replace(file, source=file.source.absolute()), own)
         else:
             yield from _shards(
-                record
-                for s in group
-                for record in _records(files[s.file], s, annotated)
+                record for s in group for record in _records(files[s.file], s)
             )
 
 
-def _records(
-    path: Path, start: Position, annotated: bool
-) -> Iterator[tuple[Position, Record]]:
-    numbered = enumerate(read_records(path, annotated), 1)
+def _records(file: SiftedSource, start: Position) -> Iterator[tuple[Position, Record]]:
+    numbered = enumerate(file.records(), 1)
     for number, record in islice(numbered, start.records, None):
         yield Position(start.file, number), record
 

@@ -17,7 +17,8 @@ from ..errors import InputError
 from ..events.document import Document
 from ..events.mentions import PROTEIN
 from ..events.structures import Mention
-from ..formats.records import Record
+from ..formats.omissions import Omissions
+from ..formats.records import PassedOver, Record
 from ..model.limits import LimitWarning
 from ..pipeline.docs import process
 from .shards import Position, Shard, WholeFile
@@ -60,6 +61,7 @@ class Outcome(Generic[T]):
     end: Position | None = None
     results: list[T] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
+    passed_over: Omissions = field(default_factory=Omissions)
 
 
 @dataclass(frozen=True)
@@ -94,6 +96,8 @@ class Work(Generic[T]):
                 outcome.end = position
                 if isinstance(record.content, InputError):
                     outcome.problems.append(Problem(str(record.content)))
+                elif isinstance(record.content, PassedOver):
+                    outcome.passed_over.add(record.content.reason, record.where)
                 elif results is None and isinstance(record.content, Document):
                     self._alone(nlp, name_of(record), record.content, outcome)
         return len(nlp.vocab.strings) - strings_at_start

@@ -33,22 +33,29 @@ class Workers(Protocol):
         """Wait for the result, or raise WorkerDied."""
 
 
-def in_order(
-    workers: Workers, work: Work[T], pieces: Iterator[Shard | WholeFile]
-) -> Iterator[Outcome[T]]:
-    pending: deque[tuple[Shard | WholeFile, Any]] = deque()
+def submitted(
+    workers: Workers, calls: Iterator[tuple[T, Callable[[], Any]]]
+) -> Iterator[tuple[T, Any]]:
+    """Yield each call's key and future once it is done, in order. Few are in flight."""
+    pending: deque[tuple[T, Any]] = deque()
     while True:
         room = SHARDS_PER_WORKER * max(1, workers.count()) - len(pending)
-        for piece in islice(pieces, max(0, room)):
-            pending.append((piece, workers.submit(partial(work, piece))))
+        for key, call in islice(calls, max(0, room)):
+            pending.append((key, workers.submit(call)))
         if not pending:
             return
         if workers.wait(pending[0][1]):
-            piece, future = pending.popleft()
-            try:
-                yield workers.result(future)
-            except WorkerDied:
-                yield from _retried(workers, work, piece)
+            yield pending.popleft()
+
+
+def in_order(
+    workers: Workers, work: Work[T], pieces: Iterator[Shard | WholeFile]
+) -> Iterator[Outcome[T]]:
+    for piece, future in submitted(workers, ((p, partial(work, p)) for p in pieces)):
+        try:
+            yield workers.result(future)
+        except WorkerDied:
+            yield from _retried(workers, work, piece)
 
 
 def _retried(

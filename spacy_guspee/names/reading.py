@@ -7,6 +7,8 @@ from pathlib import Path
 
 from ..errors import InputError
 from ..formats.files import numbered_lines
+from ..formats.folders import find_files
+from ..formats.omissions import Omissions
 from ..formats.tables import (
     TABLE_SUFFIXES,
     Header,
@@ -24,6 +26,7 @@ from .lexicon import NO_GENE, Names, Rank
 NO_GENE_MARKS = {"-", "none", "no gene", "not a gene"}
 FAMPLEX_SPACES = {"FPLX": FAMILY, "HGNC": SYMBOL, "UP": "UP:"}
 FAMPLEX_OTHER_SPACES = {"CHEBI", "CHEMBL", "GO", "HMDB", "MESH", "NCIT", "PUBCHEM"}
+FAMPLEX_MAIN = ("relations.csv", "equivalences.csv")
 FAMPLEX_UNUSED = ("gene_prefixes.csv", "equivalences.csv", "descriptions.csv")
 LAYOUTS: dict[str, Header | Shape] = {
     "genes": Header(
@@ -68,7 +71,7 @@ def read_names(paths: Iterable[str | Path], earlier: Names | None = None) -> Nam
     records = _Records(earlier.tables)
     for path in paths:
         records.table += 1
-        for file in find_data_files([Path(path)], TABLE_SUFFIXES):
+        for file in find_name_files(Path(path)):
             records.read(file)
     indexes = [
         earlier.words.with_records(records.words),
@@ -76,6 +79,18 @@ def read_names(paths: Iterable[str | Path], earlier: Names | None = None) -> Nam
         earlier.parents.with_records(records.parents),
     ]
     return Names(indexes, records.table)
+
+
+def find_name_files(path: Path, omissions: Omissions | None = None) -> list[Path]:
+    """A clone of FamPlex keeps other tables, which are no synonyms, in its subfolders."""
+
+    def object_to(file: Path) -> str | None:
+        above = (path / folder for folder in file.relative_to(path).parents[1:])
+        is_below = any(all((f / name).exists() for name in FAMPLEX_MAIN) for f in above)
+        return "files in FamPlex's subfolders" if is_below else None
+
+    files = find_files(path, TABLE_SUFFIXES, omissions, objection=object_to)
+    return list(find_data_files(files, TABLE_SUFFIXES))
 
 
 class _Records:

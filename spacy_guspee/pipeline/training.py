@@ -1,13 +1,13 @@
 """Run spaCy's own training loop on one of the package's configs."""
 
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from spacy.language import Language
 from spacy.training.loop import train
-from spacy.util import fix_random_seed, load_config, load_model_from_config
+from spacy.util import fix_random_seed, load_config, load_model_from_config, registry
 
 from ..database.reading import Survey
 from ..errors import InputError
@@ -16,6 +16,7 @@ from .corpus import Corpus
 from .names import attach_names
 
 CONFIGS = Path(__file__).parent.parent / "configs"
+LOSS_LOGGER = "guspee.LossLogger.v1"
 
 
 def train_extractor(
@@ -39,6 +40,7 @@ def train_extractor(
     )
     for key, paths in (("text", text), ("annotated", annotated)):
         config["corpora"]["train"][key] = list(map(_literal, paths))
+    config["training"]["logger"] = {"@loggers": LOSS_LOGGER}
     nlp = load_model_from_config(config, auto_fill=True)
     pipe: Any = nlp.pipeline[0][1]
     if names:
@@ -55,6 +57,20 @@ def train_extractor(
     )
     train(nlp, stdout=sys.stderr)
     return nlp
+
+
+@registry.loggers(LOSS_LOGGER)
+def _loss_logger() -> Callable[..., Any]:
+    """Without a dev set, spaCy's own table of scores would be all zeros."""
+
+    def set_up(nlp: Language, stdout: IO[str], stderr: IO[str]) -> Any:
+        def log(info: dict[str, Any] | None) -> None:
+            if info and (loss := sum(info["losses"].values())):
+                print(f"Pass {info['step'] + 1}: loss {loss:,.2f}", file=stdout)
+
+        return log, lambda: None
+
+    return set_up
 
 
 def _literal(path: Path) -> str:

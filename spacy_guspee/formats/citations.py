@@ -1,0 +1,172 @@
+"""Read ahead, so that each PMID gives one document across all of the input.
+
+The citations wait in a temporary SQLite file. Memory holds at most a byte a record.
+"""
+
+import pickle
+import sqlite3
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass
+from itertools import chain, groupby, islice
+from tempfile import TemporaryFile
+from typing import IO, NamedTuple
+
+from ..errors import InputError
+from ..events.document import Document
+from .files import STDIN, is_stream
+from .readers import may_hold_citations
+from .records import LOOKAHEAD, Deletion, PassedOver, Record
+from .sources import Source
+
+REASONS = (
+    None,
+    "records that a later one of the same paper replaces",
+    "abstracts of papers that are given in full",
+    "deleted papers",
+    "retracted papers",
+)
+KEPT, REPLACED, ABSTRACT, DELETED, RETRACTED = range(len(REASONS))
+
+
+class Sighting(NamedTuple):
+    """A record that speaks of a paper."""
+
+    pmid: str
+    file: int
+    record: int
+    version: int = 0
+    is_full_text: bool = False
+    is_retracted: bool = False
+    is_deletion: bool = False
+
+
+Numbered = tuple[int, Source]
+Scanner = Callable[[Sequence[Numbered]], Iterable[Sighting]]
+
+
+@dataclass(frozen=True, slots=True)
+class SiftedSource:
+    """A file whose records that support nothing are passed over. Each keeps its place."""
+
+    source: Source
+    verdicts: bytes = b""  # a place in REASONS for each record, up to the last dropped
+    opened: Iterator[Record] | None = None  # of a pipe, which can be read only once
+
+    def records(self) -> Iterator[Record]:
+        verdicts = iter(self.verdicts)
+        for record in self.opened or self.source.records():
+            reason = REASONS[next(verdicts, KEPT)]
+            yield Record(record.where, PassedOver(reason)) if reason else record
+
+
+def scan(files: Iterable[Numbered]) -> Iterator[Sighting]:
+    for number, source in files:
+        yield from _sightings(number, source.records())
+
+
+@contextmanager
+def sifted(
+    sources: Sequence[Source], scanner: Scanner = scan
+) -> Iterator[list[SiftedSource]]:
+    """scanner: Does what `scan` does, in any order, perhaps on workers."""
+    with ExitStack() as spools:
+        files, pipes, spooled = [], {}, []
+        for number, source in enumerate(sources):
+            if source.annotated:
+                continue
+            if source.path == STDIN or is_stream(source.path):
+                pipes[number], has_papers = _peek(source.records())
+                if has_papers:
+                    spool = spools.enter_context(TemporaryFile())
+                    spooled.append(_sightings(number, _saving(pipes[number], spool)))
+                    pipes[number] = _saved(spool)
+            elif may_hold_citations(source.path):
+                files.append((number, source))
+        verdicts = _judge(chain(*spooled, scanner(files))) if files or spooled else {}
+        yield [
+            SiftedSource(source, bytes(verdicts.pop(number, b"")), pipes.get(number))
+            for number, source in enumerate(sources)
+        ]
+
+
+def _peek(records: Iterator[Record]) -> tuple[Iterator[Record], bool]:
+    """Tell by its first sound record if a pipe brings papers. Any other must stream."""
+    head = []
+    for record in islice(records, LOOKAHEAD):
+        head.append(record)
+        if not isinstance(content := record.content, InputError):
+            is_plain = isinstance(content, Document) and not (
+                content.citation or content.sections
+            )
+            return chain(head, records), not is_plain
+    return chain(head, records), True
+
+
+def _saving(records: Iterable[Record], spool: IO[bytes]) -> Iterator[Record]:
+    for record in records:
+        pickle.dump(record, spool)
+        yield record
+
+
+def _saved(spool: IO[bytes]) -> Iterator[Record]:
+    end = spool.tell()
+    spool.seek(0)
+    while spool.tell() < end:
+        yield pickle.load(spool)
+
+
+def _sightings(file: int, records: Iterable[Record]) -> Iterator[Sighting]:
+    for number, (_, content) in enumerate(records):
+        if isinstance(content, Deletion):
+            yield Sighting(content.pmid, file, number, is_deletion=True)
+        elif isinstance(content, Document) and (citation := content.citation):
+            yield Sighting(content.id, file, number, **citation._asdict())
+
+
+def _judge(sightings: Iterable[Sighting]) -> dict[int, bytearray]:
+    verdicts: dict[int, bytearray] = defaultdict(bytearray)
+    for _, records in groupby(_by_paper(sightings), lambda sighting: sighting.pmid):
+        for sighting, verdict in _dropped(list(records)):
+            of_file = verdicts[sighting.file]
+            of_file.extend(bytes(max(0, sighting.record + 1 - len(of_file))))
+            of_file[sighting.record] = verdict
+    return verdicts
+
+
+def _by_paper(sightings: Iterable[Sighting]) -> Iterator[Sighting]:
+    """Sort on disk. SQLite unlinks a database without a name as it opens it."""
+    columns, marks = ", ".join(Sighting._fields), ", ".join("?" * len(Sighting._fields))
+    try:
+        with closing(sqlite3.connect("")) as database:
+            database.execute(f"CREATE TABLE seen ({columns})")
+            database.executemany(f"INSERT INTO seen VALUES ({marks})", sightings)
+            rows = database.execute("SELECT * FROM seen ORDER BY pmid, file, record")
+            yield from map(Sighting._make, rows)
+    except sqlite3.OperationalError as error:
+        raise InputError(
+            f"Cannot sort the citations in a temporary file ({error}). Set TMPDIR to "
+            "a folder with more room."
+        ) from None
+
+
+def _dropped(records: list[Sighting]) -> Iterator[tuple[Sighting, int]]:
+    """Judge one paper's records, given in input order. A lost paper counts once."""
+    deletions = [n for n, record in enumerate(records) if record.is_deletion]
+    standing = records[deletions[-1] + 1 :] if deletions else records
+    papers = [record for record in records if not record.is_deletion]
+    best = max(
+        reversed(standing or papers or records),
+        key=lambda record: (record.is_full_text, record.version),
+    )
+    if any(record.is_retracted for record in papers):
+        yield best, RETRACTED
+    elif not standing:
+        yield best, DELETED
+    for record in papers:
+        if record is not best:
+            yield (
+                record,
+                ABSTRACT if best.is_full_text > record.is_full_text else REPLACED,
+            )

@@ -1,0 +1,90 @@
+"""Say what training changed in a model, and refuse one that it did not change."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from thinc.api import Model
+
+from ..database.prototypes import Prototypes
+from ..errors import InputError
+from ..hashed import hashes
+from ..syntax.stems import related_stems, stem
+
+FEW_FACTS = 10
+
+
+@dataclass
+class Given:
+    """What a run of `guspee train` had to learn from."""
+
+    facts: int
+    prototypes: Prototypes
+    has_annotations: bool
+    has_names: bool  # which the pipeline keeps, whatever the extractor learns
+    start: Any  # the extractor to continue from, or None
+
+
+def describe_learning(trained: Any, given: Given) -> str:
+    start = given.start
+    before = _weights(start.model) if start else 0
+    changed = np.count_nonzero(_weights(trained.model) - before)
+    known = _trigger_stems(start.model) if start else set()
+    listed = _prototype_stems(given.prototypes) - known
+    induced = _trigger_stems(trained.model) - known - listed
+    facts = f"{given.facts:,} fact{'' if given.facts == 1 else 's'}"
+    cause = (
+        f"The text holds too little evidence for the database's {facts}. Add text, "
+        "facts, or --names to match their names."
+        if given.facts
+        else "Give more annotations, or other prototypes."
+    )
+    is_same = not (changed or induced or listed or (start and given.has_names))
+    if is_same or not (trained.triggers or start or listed):
+        result = (
+            "no weight changed, and no trigger was added"
+            if is_same
+            else "the model finds no event even in its training text"
+        )
+        raise InputError(
+            f"Nothing was learned, so nothing was saved: {result}. {cause}"
+        )
+    counts = {
+        "weights changed": changed,
+        "trigger stems added from the text": len(induced),
+        "trigger stems taken from the prototypes": len(listed),
+    }
+    parts = (f"{what}: {count:,}" for what, count in counts.items() if count)
+    lines = [f"Learned: {'; '.join(parts) or 'nothing, but the names are kept'}."]
+    if not changed:
+        links = "as before" if start else "by grammar alone"
+        lines.append(f"No weight changed, so arguments are linked {links}.")
+    if given.facts and not (changed or induced):
+        lines.append(f"Warning: the database taught nothing. {cause}")
+    elif 0 < given.facts < FEW_FACTS and not given.has_annotations:
+        lines.append(
+            f"Warning: the database has only {facts}, which is too little to learn "
+            "from. Check the model before you use it."
+        )
+    return "\n".join(lines)
+
+
+def _weights(model: Model[Any, Any]) -> Any:
+    arrays: list[Any] = [
+        node.get_param(name).ravel()
+        for node in model.walk()
+        for name in node.param_names
+        if node.has_param(name)
+    ]
+    return np.concatenate([np.zeros(0, np.float32), *arrays])
+
+
+def _trigger_stems(model: Model[Any, Any]) -> set[int]:
+    """The other models choose their triggers by their weights."""
+    is_default = model.name == "guspee_conditional"
+    return set(model.attrs["lexicon"][0].tolist()) if is_default else set()
+
+
+def _prototype_stems(prototypes: Prototypes) -> set[int]:
+    words = (word for words in prototypes.values() for word in words)
+    return set(hashes(root for w in words for root in related_stems(stem(w))).tolist())
