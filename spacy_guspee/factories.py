@@ -99,6 +99,25 @@ def make_name_linker(
     return NameLinker(name, labels=labels, spans_key=spans_key)
 
 
+@Language.factory("guspee_tok2vec", assigns=["doc.tensor"])
+def make_tok2vec(nlp: Language, name: str, model: Model) -> Any:
+    from .pipeline.parsing import FoldedTok2Vec
+
+    return FoldedTok2Vec(nlp.vocab, model, name)
+
+
+@Language.factory(
+    "guspee_parser",
+    assigns=["token.dep", "token.head", "token.is_sent_start", "doc.sents"],
+    default_config={"min_action_freq": 30},
+    default_score_weights={"dep_uas": 0.5, "dep_las": 0.5, "dep_las_per_type": None},
+)
+def make_parser(nlp: Language, name: str, model: Model, min_action_freq: int) -> Any:
+    from .pipeline.parsing import FoldedParser
+
+    return FoldedParser(nlp.vocab, model, name, min_action_freq=min_action_freq)
+
+
 @registry.architectures("guspee.ConditionalModel.v1")
 def conditional_model(passes: int = 8) -> Model:
     from .model.conditional.model import build_conditional_model

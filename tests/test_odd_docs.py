@@ -7,6 +7,7 @@ import spacy
 from spacy.tokens import Doc
 
 from spacy_guspee import get_mentions, set_mentions
+from spacy_guspee.spelling import Folded
 
 from .helpers import VOCAB, trees_of
 
@@ -26,7 +27,7 @@ WORDS = [
     "α",
     "𝛽",
 ]
-WORDS += [" ", "\n", "\t\n "]
+WORDS += [" ", "\n", "\t\n ", "-\r\n", "ex\xadpression\xad", "\u200b", "¹"]
 LABELS = [
     "nsubj",
     "dobj",
@@ -72,7 +73,12 @@ def test_each_mention_gets_one_node_in_a_tree():
         doc = odd_doc(rng)
         trees = trees_of([doc])
         nodes = sorted(trees.mention_at[trees.mention_at >= 0])
-        assert nodes == list(range(len(get_mentions(doc)))), doc.text
+        folded = Folded(doc.text)
+        extents = folded.extents(
+            [(m.start_char, m.end_char) for m in get_mentions(doc)]
+        )
+        visible = [i for i, (a, b) in enumerate(extents) if folded.text[a:b].strip()]
+        assert nodes == visible, doc.text
         assert (trees.heads < 0).sum() == len(trees.documents), doc.text
         for node in range(len(trees)):
             for _ in range(len(trees)):

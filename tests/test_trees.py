@@ -5,6 +5,7 @@ import pytest
 from spacy.tokens import Doc
 
 from spacy_guspee import InputError, set_mentions
+from spacy_guspee.events.structures import name_key
 from spacy_guspee.syntax.paths import find_paths, nearby_pairs
 
 from .helpers import VOCAB, parsed, random_sentence, trees_of
@@ -113,7 +114,8 @@ def test_any_parse_and_mentions_give_a_tree_with_one_node_for_each_mention(seed)
         )
         assert np.count_nonzero(trees.heads < 0) == len(trees.documents)
         for node, word in enumerate(trees.words):
-            assert doc.text.startswith(word, trees.starts[node])
+            written = doc.text[trees.starts[node] : trees.ends[node]]
+            assert name_key(written) == name_key(word)
             top = node
             for _ in trees.words:
                 top = max(trees.heads[top], 0) if trees.heads[top] >= 0 else top

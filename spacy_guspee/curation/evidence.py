@@ -186,7 +186,7 @@ class _Reader:
         causes = [c for cause in fillers(event, CAUSE) for c in theme_chains(cause)]
         for (causing, source), (caused, target) in product(causes, theme_chains(event)):
             own = {part.trigger for part in caused}
-            cue = find_perturbation(self.text, source)
+            cue = find_perturbation(self.source.folded, source)
             if (
                 (cue and cue.is_among(own))  # in "inhibition of X", X causes nothing
                 or any(part.negated for part in causing)
@@ -211,10 +211,10 @@ class _Reader:
 
     def _is_target(self, target: Mention, triggers: Set[Mention]) -> bool:
         """What acts on "Y-induced apoptosis" or on "Y-deficient cells" is not on Y."""
-        cue = find_perturbation(self.text, target)
+        cue = find_perturbation(self.source.folded, target)
         if cue and cue.sign and not cue.is_among(triggers):
             return False
-        return not is_modifier(self.text, target)
+        return not is_modifier(self.source.folded, target)
 
     def _with_inferred_cause(self, event: Event) -> Event:
         """GENIA gives "X siRNA lowers Y" no Cause, so the extractors seldom do."""
@@ -249,7 +249,7 @@ class _Reader:
         return [
             mention
             for mention in read_mentions(self.source)
-            if (cue := find_perturbation(self.text, mention)) and cue.sign
+            if (cue := find_perturbation(self.source.folded, mention)) and cue.sign
         ]
 
     @cached_property

@@ -7,18 +7,18 @@ from typing import NamedTuple
 from spacy.tokens import Token
 
 from ..events.structures import Mention
+from ..spelling import Folded
 
 WINDOW = 60  # characters read on each side of a mention
-DASH = "[-‐‑–−]"
 RNA = "(?:si|sh)RNAs?|RNAi|antisense|(?:small|short) (?:interfering|hairpin) RNAs?"
 LOSS = (
-    f"knock(?:{DASH}| )?(?:down|out)s?|silencing|depletion|deletion|ablation|deficiency"
-    f"|loss|inhibition|inactivation|suppression|blockade|neutrali[sz]ation|disruption"
-    f"|down{DASH}?regulation|inhibitors?|antagonists?"
+    "knock[- ]?(?:down|out)s?|silencing|depletion|deletion|ablation|deficiency"
+    "|loss|inhibition|inactivation|suppression|blockade|neutrali[sz]ation|disruption"
+    "|down-?regulation|inhibitors?|antagonists?"
 )
 LOSING = (
     "inhibiting|blocking|silencing|depleting|deleting|suppressing|neutrali[sz]ing"
-    f"|lacking|knocking (?:down|out)|knock{DASH}?down|deficient (?:in|for)"
+    "|lacking|knocking (?:down|out)|knock-?down|deficient (?:in|for)"
 )
 FILLER = (
     "(?:(?:the|either|both|endogenous|human|mouse|murine) )*"
@@ -28,22 +28,22 @@ FILLER = (
 AFTER = [
     (
         -1,
-        rf"\)?(?:{DASH}| )(?:(?:gene|protein|kinase|receptor|pathway|signall?ing"
+        rf"\)?[- ](?:(?:gene|protein|kinase|receptor|pathway|signall?ing"
         rf"|activity|specific|selective|targeting|targeted) )?"
         rf"({RNA}|(?:{LOSS})(?! of)|deficient|null|KO|depleted|silenced|deleted"
         rf"|neutrali[sz]ing|blocking antibod\w+|dominant.negative)\b",
     ),
-    (-1, rf" ?\(?([-+−]/{DASH})"),
-    (0, rf"(?:{DASH}| )(mutants?|mutations?|antibod(?:y|ies)|mAbs?)\b"),
+    (-1, r" ?\(?([-+]/-)"),
+    (0, r"[- ](mutants?|mutations?|antibod(?:y|ies)|mAbs?)\b"),
 ]
 BEFORE = [
     (-1, rf"\b(dominant.negative)(?: (?:mutant|form|version)s?)?(?: of)? {FILLER}"),
-    (-1, rf"\b((?-i:si|sh|dn|DN)){DASH}?"),
+    (-1, r"\b((?-i:si|sh|dn|DN))-?"),
     (
         -1,
         rf"\b({RNA})(?: (?:directed|specific))?(?: (?:against|targeting|for|to|of))? ",
     ),
-    (0, rf"\b(anti){DASH}"),
+    (0, r"\b(anti)-"),
     (0, rf"\b(mutant|mutated|mutations? (?:of|in)|antibod\w+ (?:to|against)) {FILLER}"),
 ]
 # These govern a whole phrase: in "inhibition of X-induced Y" they say nothing of X.
@@ -52,7 +52,7 @@ BEFORE_PHRASE = [
     (-1, rf"\b({LOSING}) {FILLER}"),
 ]
 MODIFIER = re.compile(
-    rf"\)?(?:{DASH} ?(?:\w+ed|driven|dependent|responsive)| (?:mediated|dependent))\b",
+    r"\)?(?:- ?(?:\w+ed|driven|dependent|responsive)| (?:mediated|dependent))\b",
     re.IGNORECASE,
 )
 # Verbs that pass their subject on: "X knockdown led to increased Y".
@@ -79,17 +79,25 @@ class Perturbation(NamedTuple):
         )
 
 
-def is_modifier(text: str, mention: Mention) -> bool:
+def is_modifier(folded: Folded, mention: Mention) -> bool:
     """Tell whether the mention only qualifies something else, as in "X-induced Y"."""
-    return bool(MODIFIER.match(text, mention.end_char))
+    [(_, end)] = folded.extents([(mention.start_char, mention.end_char)])
+    return bool(MODIFIER.match(folded.text, end))
 
 
-def find_perturbation(text: str, mention: Mention) -> Perturbation | None:
-    start, end = mention.start_char, mention.end_char
-    before = _BEFORE if is_modifier(text, mention) else _BEFORE + _PHRASE
+def find_perturbation(folded: Folded, mention: Mention) -> Perturbation | None:
+    [(start, end)] = folded.extents([(mention.start_char, mention.end_char)])
+    text, before = (
+        folded.text,
+        _BEFORE if is_modifier(folded, mention) else _BEFORE + _PHRASE,
+    )
     matches = [(sign, p.match(text, end, end + WINDOW)) for sign, p in _AFTER]
     matches += [(s, p.search(text, max(start - WINDOW, 0), start)) for s, p in before]
-    found = (Perturbation(sign, *match.span(1)) for sign, match in matches if match)
+    found = (
+        Perturbation(sign, *folded.original_extents([match.span(1)])[0])
+        for sign, match in matches
+        if match
+    )
     return min(found, key=lambda perturbation: perturbation.sign, default=None)
 
 
@@ -99,7 +107,7 @@ def agent_phrases(trigger: Mention) -> list[range]:
     if span is None or span.start_char != trigger.start_char:
         return []
     word = span.root
-    if word.i and re.fullmatch(DASH, word.nbor(-1).text):  # "LPS-induced" has its agent
+    if word.i and Folded(word.nbor(-1).text).text == "-":  # "LPS-induced" has its agent
         return []
     agents = [child for child in word.children if _is_by_phrase(child)]
     if not agents:

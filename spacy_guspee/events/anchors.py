@@ -4,12 +4,16 @@ A Token extension with plain values and relative offsets is the one place that
 survives DocBin, JSON, `Span.as_doc`, `Doc.from_docs` and retokenizing.
 """
 
+from array import array
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
+import numpy as np
 from spacy.tokens import Doc
 
 from ..errors import InputError
+from ..spelling import Folded
 from ._records import record_keys
 from ._tokens import read_tokens
 
@@ -23,6 +27,26 @@ class DocText:
     def __init__(self, doc: Doc) -> None:
         self.doc = doc
         self.words, self.starts, self.text = read_tokens(doc)
+
+    @cached_property
+    def folded(self) -> Folded:
+        """The text as every model reads it."""
+        return Folded(self.text)
+
+    @cached_property
+    def folded_starts(self) -> Sequence[int]:
+        if not self.folded.shifts:
+            return self.starts
+        return array("q", self.folded.offsets(self.starts).tobytes())
+
+    @cached_property
+    def folded_words(self) -> list[str]:
+        """A token may be left empty."""
+        if not (self.folded.changes_words or self.folded.shifts):
+            return self.words
+        ends = self.folded.offsets(np.add(self.starts, list(map(len, self.words))))
+        extents = map(slice, self.folded_starts, ends.tolist())
+        return list(map(self.folded.text.__getitem__, extents))
 
 
 def write_records(doc: Doc, name: str, records: Records) -> None:

@@ -8,6 +8,8 @@ from unicodedata import normalize
 
 from spacy.tokens import Doc, Span
 
+from ..spelling import Folded
+
 # Events in GENIA nest four deep. The limit keeps every recursion over them shallow.
 MAX_DEPTH = 16
 
@@ -34,8 +36,11 @@ class Mention:
 
     @property
     def name(self) -> str:
-        """The name of the likeliest identifier, or else the text."""
-        return self.identifiers[0].name if self.identifiers else self.text
+        """The name of the likeliest identifier, or else the text, on one line."""
+        if self.identifiers:
+            return self.identifiers[0].name
+        is_laid_out = not self.text.isprintable() or "  " in self.text
+        return Folded(self.text).text if is_laid_out else self.text
 
     @property
     def span(self) -> Span | None:
@@ -70,7 +75,7 @@ class Event:
 @lru_cache(maxsize=1 << 16)
 def name_key(name: str) -> str:
     """Fold case, spaces and hyphens, so that "IL-2" in a text is "il2" in a database."""
-    return re.sub(r"[\s\-‐‑–_]+", "", normalize("NFKC", name).casefold())
+    return re.sub(r"[\s\-_]+", "", Folded(normalize("NFKC", name)).text.casefold())
 
 
 def first_visible(mention: Mention) -> int:

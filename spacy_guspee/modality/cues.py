@@ -77,8 +77,7 @@ class Cues:
         )
         # "NO" is also nitric oxide, and "a little" is more than none.
         for row in np.flatnonzero(is_among(stems[nodes], "no")).tolist():
-            text = trees.texts[trees.document_of(nodes[row])]
-            is_idiom[row] = text.startswith("NO", trees.starts[nodes[row]])
+            is_idiom[row] = trees.words[nodes[row]].startswith("NO")
         is_idiom |= is_among(stems[nodes], "little") & is_among(before, "a")
         modalities, kinds = entries[places].T
         kinds = np.where(is_not & is_among(before, "but and , ("), Kind.CONTRAST, kinds)

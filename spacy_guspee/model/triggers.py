@@ -6,6 +6,7 @@ from typing import Any
 from thinc.api import Model
 
 from ..events._nesting import in_text_order
+from ..spelling import Folded
 from ..syntax.trees import Trees
 
 
@@ -19,5 +20,5 @@ def count_triggers(
             for trigger in dict.fromkeys(
                 event.trigger for event in in_text_order(events)
             ):
-                counts[trigger.label][trigger.text.lower()] += 1
+                counts[trigger.label][Folded(trigger.text).text.lower()] += 1
     return {name: dict(counts[name].most_common()) for name in sorted(counts)}

@@ -7,7 +7,7 @@ from ..events.structures import Identifier
 from .lexicon import Identifiers, Names
 
 BRACKETED = re.compile(r"\s[(\[]([^()\[\],;]{2,80})[)\],;]")
-CLAUSE_END = re.compile(r"[.;:]\s|[()\[\]\n]")
+CLAUSE_END = re.compile(r"[.;:]\s|[()\[\]]")
 MAX_SHORT = 12  # characters
 MAX_LONG = 200
 PROTEIN_WORD = re.compile(

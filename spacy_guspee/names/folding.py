@@ -6,10 +6,8 @@ from collections.abc import Iterator
 
 from spacy.lang.en.stop_words import STOP_WORDS
 
-GREEK = {
-    code: unicodedata.name(chr(code)).split()[-1].lower().replace("lamda", "lambda")
-    for code in range(ord("α"), ord("ω") + 1)
-}
+from ..spelling import GREEK
+
 GREEK_WORD = re.compile("alpha|beta|gamma|delta|epsilon|zeta|theta|kappa")
 # "ERK1/2" is not "ERK12", so a mark between two digits stays.
 PUNCTUATION = re.compile(r"(?<=\d)([\W_]+)(?=\d)|[\W_]+")

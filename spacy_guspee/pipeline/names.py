@@ -17,6 +17,7 @@ from ..names import Names, read_names
 from ..names.abbreviations import defined_meaning, find_definitions
 from ..names.identifiers import standard_ids
 from ..names.lexicon import Identifiers
+from ..spelling import Folded
 from .corpus import Paths, as_paths
 
 FACTORY = "guspee_names"
@@ -60,9 +61,13 @@ class NameLinker:
 
     def identify(self, source: DocText, mentions: list[Mention]) -> list[Mention]:
         doc = source.doc
-        texts = {mention.text for mention in with_labels(mentions, self.entity_labels)}
+        plain = {
+            m.text: Folded(m.text).text
+            for m in with_labels(mentions, self.entity_labels)
+        }
+        texts = set(plain.values())
         meanings = {text: self.names.lookup(text) for text in texts}
-        for short, long in find_definitions(source.text, texts).items():
+        for short, long in find_definitions(source.folded.text, texts).items():
             meanings[short] = defined_meaning(self.names, short, long)
             if not meanings.get(long) and not self.names.is_overridden(long):
                 meanings[long] = meanings[short]
@@ -72,7 +77,7 @@ class NameLinker:
             if span.kb_id_ not in ("", "NIL")
         }
         return [
-            self._identified(m, meanings[m.text], linked)
+            self._identified(m, meanings[plain[m.text]], linked)
             if m.label.lower() in self.entity_labels
             else m
             for m in mentions

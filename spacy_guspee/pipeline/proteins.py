@@ -19,7 +19,8 @@ from ..events.mentions import (
     store_mentions,
 )
 from ..proteins.features import Pieces
-from ..proteins.model import Extents, best_extents, chain_chart, gold_tags
+from ..proteins.model import best_extents, chain_chart, gold_tags
+from ..spelling import Extents, Folded
 from .weights import PipeWithBundledWeights
 
 BATCH_CHARACTERS = 50_000
@@ -36,10 +37,13 @@ class ProteinTagger(PipeWithBundledWeights):
         return [None if text is None else next(found) for text in texts]
 
     def _tag(self, texts: list[str]) -> list[Extents]:
-        found = []
-        for pieces in map(Pieces, batches_of(texts, BATCH_CHARACTERS, len)):
+        found: list[Extents] = []
+        for batch in batches_of(texts, BATCH_CHARACTERS, len):
             self.require_weights()
-            found += best_extents(pieces, self.model.predict(pieces.features()))
+            folded = list(map(Folded, batch))
+            pieces = Pieces([each.text for each in folded])
+            extents = best_extents(pieces, self.model.predict(pieces.features()))
+            found += map(Folded.original_extents, folded, extents)
         return found
 
     def set_annotations(self, docs: Iterable[Doc], found: list[Extents | None]) -> None:
@@ -67,12 +71,15 @@ class ProteinTagger(PipeWithBundledWeights):
         """Learn to tag all the references' mentions. `drop` hides features."""
         self.require_weights()
         references = [example.reference for example in examples]
-        pieces = Pieces([DocText(doc).text for doc in references])
+        folded = [DocText(doc).folded for doc in references]
+        pieces = Pieces([each.text for each in folded])
         features = pieces.features()
         features.data *= (np.random.random(features.nnz) >= drop) / (1 - drop)
         scores, backprop = self.model.begin_update(features)
         posterior = chain_chart(pieces).inside_outside(scores.ravel())
-        gold = gold_tags(pieces, list(map(_extents, references)))
+        gold = gold_tags(
+            pieces, list(map(Folded.extents, folded, map(_extents, references)))
+        )
         backprop(posterior.counts.reshape(gold.shape) - gold)
         if sgd:
             self.finish_update(sgd)

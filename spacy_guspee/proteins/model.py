@@ -9,6 +9,7 @@ from .._dp import KEEP_NEITHER, Chart
 from ..arrays import Floats, table
 from ..grammar import UNLINKED, Grammar, Rule, Start
 from ..hashed import HashedLinear
+from ..spelling import Extents
 from .features import BITS, EDGE, Pieces
 
 OUT, BEGIN, IN, LAST, UNIT = TAGS = range(5)
@@ -22,7 +23,6 @@ GRAMMAR = Grammar(
         if (before in (BEGIN, IN)) == (tag in (IN, LAST))
     ],
 )
-Extents = list[tuple[int, int]]
 
 
 def build_protein_model() -> Model[Any, Floats]:

@@ -13,7 +13,6 @@ import numpy as np
 from spacy.attrs import DEP, HEAD, SENT_START, TAG
 
 from ..errors import InputError
-from ..events.structures import first_visible
 
 cdef enum:
     UNSEEN = -1
@@ -26,7 +25,7 @@ cdef enum:  # the columns of a parse
 cdef class Columns:
     """The nodes of the sentences added so far; see `Trees`."""
 
-    cdef readonly array.array heads, starts, mention_at
+    cdef readonly array.array heads, starts, ends, mention_at
     cdef readonly list bounds, words, tags, labels
     cdef int64_t[N_NAMES] hashes
     cdef list names
@@ -34,16 +33,20 @@ cdef class Columns:
 
     def __init__(self):
         self.bounds, self.names, self.pool = [0], [""] * N_NAMES, Pool()
-        self.heads, self.starts, self.mention_at = (array.array("i") for _ in range(3))
+        self.heads, self.starts, self.ends, self.mention_at = (array.array("i") for _ in range(4))
         self.words, self.tags, self.labels = [], [], []
 
-    def add_document(self, source, mentions, Py_ssize_t first_index):
-        """Add each sentence that has a mention, and return how many there were."""
+    def add_document(self, source, list extents):
+        """Add each sentence that has a mention, and return how many there were.
+
+        extents: Each mention's start, end and index, by start and then longest first.
+        All offsets count in the folded text.
+        """
         cdef const int64_t[:, ::1] parse = source.doc.to_array(
             [HEAD, TAG, DEP, SENT_START]
         ).view(np.int64)
-        cdef const long long[::1] starts = source.starts
-        cdef list words = source.words, extents = extents_of(mentions, first_index), nodes
+        cdef const long long[::1] starts = source.folded_starts
+        cdef list words = source.folded_words, nodes
         cdef Py_ssize_t first = 0, end, i, low = 0, high = 0, before = len(self.bounds)
         if not len(parse) == len(words) == len(starts):
             raise IndexError("The Doc has changed since its text was read.")
@@ -66,7 +69,7 @@ cdef class Columns:
                     for i in range(first, end)
                 ]
                 connect(nodes, &parse[first, HEAD_OFFSET], parse.shape[1])
-                self._add_sentence(nodes, extents[low:high], source.text)
+                self._add_sentence(nodes, extents[low:high], source.folded.text)
             first, low = end, high
         return len(self.bounds) - before
 
@@ -94,10 +97,12 @@ cdef class Columns:
             row += 1
         array.resize_smart(self.heads, row)
         array.resize_smart(self.starts, row)
+        array.resize_smart(self.ends, row)
         array.resize_smart(self.mention_at, row)
         for node in nodes:
             self.heads.data.as_ints[node.row] = -1 if node.head is None else node.head.row
             self.starts.data.as_ints[node.row] = node.start
+            self.ends.data.as_ints[node.row] = node.end
             self.mention_at.data.as_ints[node.row] = node.mention
             self.words.append(node.text)
             self.tags.append(node.tag)
@@ -111,17 +116,7 @@ cdef inline bint is_space(str word) noexcept:
     for letter in word:
         if not letter.isspace():
             return False
-    return len(word) > 0
-
-
-cdef list extents_of(mentions, Py_ssize_t first_index):
-    """Return the start, end and index of each, by start and then longest first."""
-    cdef list keys = [
-        (first_visible(mention), -mention.end_char, index)
-        for index, mention in enumerate(mentions, first_index)
-    ]
-    keys.sort()
-    return [(start, -end, index) for start, end, index in keys]
+    return True
 
 
 cdef int connect(list nodes, const int64_t* offsets, Py_ssize_t stride) except -1:

@@ -9,16 +9,15 @@ import re
 
 from ._nodes cimport Node, Pool, survivors
 
-HYPHENS = "-‐‑–"
 PREFIXES = "up|down|co|de|re|over|under|trans|auto|non|cross|hyper|hypo|super|un|pre"
 # A slash, or a hyphen before a plain word ("DNA-binding") that no prefix goes with.
-SEAM = re.compile(rf"(?i:\b(?:{PREFIXES})[{HYPHENS}])|(/|[{HYPHENS}](?=[a-z]{{4,}}\b))")
+SEAM = re.compile(rf"(?i:\b(?:{PREFIXES})-)|(/|-(?=[a-z]{{4,}}\b))")
 
 
 cdef inline bint has_joiner(str word) noexcept:
     cdef Py_UCS4 letter
     for letter in word:
-        if letter in "/-‐‑–":
+        if letter in "/-":
             return True
     return False
 
@@ -58,7 +57,7 @@ cdef list hyphenated_runs(list nodes):
     cdef Node left = None, right
     for right in nodes:
         if left is not None and left.end == right.start and (
-            is_joiner(right.text) or (is_joiner(left.text) and right.text[0].isalnum())
+            is_joiner(right.text) or (is_joiner(left.text) and right.text[:1].isalnum())
         ):
             is_continued = runs and runs[-1][1] == left.end
             runs.append((runs.pop()[0] if is_continued else left.start, right.end, -1))
@@ -148,7 +147,7 @@ cdef list seams_in(str text, Py_ssize_t start, Py_ssize_t end):
     cdef Py_ssize_t i
     for i in range(start, end):
         # The pattern is slow, and most hyphens come before a digit or a capital.
-        if text[i] == "/" or (text[i] in "-‐‑–" and i + 4 < end and text[i + 1].islower()):
+        if text[i] == "/" or (text[i] == "-" and i + 4 < end and text[i + 1].islower()):
             return [match.start() for match in SEAM.finditer(text, start, end) if match[1]]
     return []
 

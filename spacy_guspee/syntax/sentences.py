@@ -2,6 +2,8 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -10,16 +12,15 @@ from spacy.tokens import Doc
 
 from ..events.anchors import DocText
 
-BREAK = re.compile(
-    r"""
-    (?P<stop>[.!?]) ["'”’)\]]* \s+      # a full stop, and then what could open a sentence:
-        (?= ["“(\[]? (?: [A-Z0-9] | \S*[A-Z0-9α-ω] ) )
-    | \n [^\S\n]* \n \s*                # a blank line
-    | \A [^\n.]+ \n (?= [A-Z][a-z]*\ )  # a title that has no full stop
-    | \n (?= [A-Z][^\n]{100} )           # a line too long to be wrapped text
-    """,
+# A full stop, and then what could open a sentence, such as "mRNA" or "beta-catenin".
+STOP = re.compile(
+    r"""([.!?]) ["')\]]* [ ]+
+    (?= ["(\[]? (?: \S*[A-Z0-9] | (?:alpha|beta|gamma|delta|epsilon|zeta|kappa)\b ) )""",
     re.VERBOSE,
 )
+LINE = re.compile(r"[^\S\r\n]*([^\r\n]*)(?:\r\n?|\n|\Z)")
+LONG_LINE, WRAP_WIDTHS = 100, range(30, 200)  # characters
+FULL = 0.85  # the share of the widest line that a wrapped one would pass with one more word
 
 
 def split_sentences(doc: Doc) -> Doc:
@@ -28,16 +29,39 @@ def split_sentences(doc: Doc) -> Doc:
         return doc
     source = DocText(doc)
     starts: Any = np.where(doc.to_array(SENT_START) == 1, 1, -1)
-    for match in BREAK.finditer(source.text):
-        token = bisect_left(source.starts, match.end())
-        if token < len(doc) and not _is_abbreviation(source, match):
-            starts[token] = 1
+    for offset in (*_after_stops(source), *_paragraph_starts(source.text)):
+        token = bisect_left(source.starts, offset)
+        starts[token : token + 1] = 1
     starts[0] = 1
     return doc.from_array([SENT_START], starts.view(np.uint64))
 
 
-def _is_abbreviation(source: DocText, match: re.Match[str]) -> bool:
+def _after_stops(source: DocText) -> Iterator[int]:
     """The tokenizer leaves the full stop on an abbreviation."""
-    if not match["stop"] or match[0].count("\n") > 1:
-        return False
-    return source.words[bisect_right(source.starts, match.start()) - 1] != match["stop"]
+    starts, words = source.folded_starts, source.folded_words
+    for match in STOP.finditer(source.folded.text):
+        if words[bisect_right(starts, match.start()) - 1] == match[1]:
+            yield source.starts[bisect_right(starts, match.end()) - 1]
+
+
+def _paragraph_starts(text: str) -> Iterator[int]:
+    """Yield the lines that follow a blank one, a title, or another paragraph."""
+    if "\n" not in text and "\r" not in text:
+        return
+    matches = list(LINE.finditer(text))
+    lines = [match[1].rstrip() for match in matches]
+    width = max(map(len, lines))
+    pairs = list(pairwise(lines))
+    is_full = [len(a) + 1 + len(b.partition(" ")[0]) > FULL * width for a, b in pairs]
+    wraps = [full for full, pair in zip(is_full, pairs, strict=True) if all(pair)]
+    is_wrapped = width in WRAP_WIDTHS and sum(wraps) >= max(2, len(wraps) / 2)
+    for number, (above, line) in enumerate(pairs):
+        if is_wrapped:
+            opens = not is_full[number]
+        else:
+            is_title = number == 0 and "." not in above
+            opens = len(line) > LONG_LINE or bool(
+                is_title and re.match(r".[a-z]*\s", line)
+            )
+        if line and (not above or (opens and line[0].isupper())):
+            yield matches[number + 1].start(1)

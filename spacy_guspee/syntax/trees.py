@@ -14,6 +14,7 @@ from ..batching import batches_of
 from ..events.anchors import DocText
 from ..events.structures import Mention, name_key
 from ..hashed import hash_string, hashes
+from ..spelling import Folded
 from ._columns import Columns
 from .stems import stem
 
@@ -32,7 +33,8 @@ class Trees:
     bounds: Ints  # each sentence's first node, then the number of nodes
     documents: Ints  # by sentence
     heads: Ints  # by node, as is the rest; -1 at a root
-    starts: Ints
+    starts: Ints  # in the text as given, though the words are folded
+    ends: Ints
     mention_at: Ints  # -1 where the node is a plain word
     words: list[str]
     tags: list[str]
@@ -152,6 +154,7 @@ class Trees:
                 np.int32
             ),
             self.starts[rows],
+            self.ends[rows],
             self.mention_at[rows],
             *(
                 [column[row] for row in rows.tolist()]
@@ -176,8 +179,9 @@ class Trees:
         return list(places), np.array([places[name] for name in names], np.int64)
 
     def trigger(self, node: int, event_type: str) -> Mention:
-        word, start = self.words[node], self.starts.item(node)
-        return Mention(word, start, start + len(word), event_type)
+        start, end = self.starts.item(node), self.ends.item(node)
+        text = self.texts[self.document_of(node)]
+        return Mention(text[start:end], start, end, event_type)
 
 
 def position(document: Any, offset: Any) -> Any:
@@ -194,6 +198,19 @@ def chain_tops(heads: Ints, follows: Flags) -> Ints:
     return tops
 
 
+def _folded_extents(
+    folded: Folded, mentions: Sequence[Mention], first_index: int
+) -> list[tuple[int, int, int]]:
+    """Leave out a mention of which nothing is left, such as a lone soft hyphen."""
+    edges = [(mention.start_char, mention.end_char) for mention in mentions]
+    keys = sorted(
+        (end - len(visible), -end, index)
+        for index, (start, end) in enumerate(folded.extents(edges), first_index)
+        if (visible := folded.text[start:end].lstrip())
+    )
+    return [(start, -end, index) for start, end, index in keys]
+
+
 def build_trees(documents: Iterable[tuple[DocText, Sequence[Mention]]]) -> Trees:
     """Build the trees of Docs, each given with its mentions."""
     columns = Columns()
@@ -203,7 +220,18 @@ def build_trees(documents: Iterable[tuple[DocText, Sequence[Mention]]]) -> Trees
     for number, (source, found) in enumerate(documents):
         texts.append(source.text)
         if found:
-            numbers += [number] * columns.add_document(source, found, len(all_mentions))
+            first = len(columns.words)
+            extents = _folded_extents(source.folded, found, len(all_mentions))
+            numbers += [number] * columns.add_document(source, extents)
+            if source.folded.shifts:
+                starts, ends = (
+                    np.asarray(c)[first:] for c in (columns.starts, columns.ends)
+                )
+                starts[:], ends[:] = (
+                    source.folded.original_starts(starts),
+                    source.folded.original_ends(ends),
+                )
+                del starts, ends  # a column cannot grow while it is in view
             all_mentions += found
     return Trees(
         texts,
@@ -212,6 +240,7 @@ def build_trees(documents: Iterable[tuple[DocText, Sequence[Mention]]]) -> Trees
         documents=np.array(numbers, np.int32),
         heads=np.asarray(columns.heads, np.int32),
         starts=np.asarray(columns.starts, np.int32),
+        ends=np.asarray(columns.ends, np.int32),
         mention_at=np.asarray(columns.mention_at, np.int32),
         words=columns.words,
         tags=columns.tags,

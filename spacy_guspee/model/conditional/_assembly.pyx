@@ -11,7 +11,7 @@ from ...events.structures import MAX_DEPTH
 from ..limits import MAX_EVENTS_PER_TRIGGER, warn_of_limit
 
 cdef enum:  # the columns of the derivations
-    DOCUMENT, WORD, START, TYPE, BASE, PLACE, INNER, MENTION
+    DOCUMENT, WORD, START, END, TYPE, BASE, PLACE, INNER, MENTION
 
 
 cdef class Assembler:
@@ -19,7 +19,7 @@ cdef class Assembler:
     and that of its trigger's leaving its place `empty`.
     """
 
-    cdef list names, roles, words, mentions, built
+    cdef list names, roles, texts, mentions, built
     cdef Py_ssize_t n_documents
     cdef const int32_t[:, ::1] derivations
     cdef const double[::1] probability, alone, empty
@@ -32,7 +32,7 @@ cdef class Assembler:
         self, trees, names, roles, derivations, probability, alone, empty, threshold, rival_share
     ):
         self.rival_share = rival_share
-        self.words, self.mentions, self.n_documents = trees.words, trees.mentions, len(trees.texts)
+        self.texts, self.mentions, self.n_documents = list(trees.texts), trees.mentions, len(trees.texts)
         self.names, self.roles, self.derivations = names, roles, derivations
         self.probability, self.alone, self.empty = probability, alone, empty
         self.threshold, self.built = threshold, [None] * len(derivations)
@@ -95,8 +95,9 @@ cdef class Assembler:
         return events
 
     cdef _trigger(self, Py_ssize_t core, name):
-        word = self.words[self.derivations[core, WORD]]
-        return new_mention(word, self.derivations[core, START], name, None, None, ())
+        cdef Py_ssize_t start = self.derivations[core, START]
+        word = self.texts[self.derivations[core, DOCUMENT]][start:self.derivations[core, END]]
+        return new_mention(word, start, name, None, None, ())
 
     cdef list _arguments(self, Py_ssize_t core, Py_ssize_t part, int level):
         cdef Py_ssize_t inner = self.derivations[part, INNER]

@@ -40,7 +40,7 @@ class NodeFinder:
         touched = [
             node
             for node in range(max(first - 1, 0), end)
-            if trees.positions[node] + len(trees.words[node])
+            if trees.positions[node] + trees.ends[node] - trees.starts[node]
             > origin + trigger.start_char
             and trees.mention_at[node] < 0
         ]

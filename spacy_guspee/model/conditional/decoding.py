@@ -34,6 +34,7 @@ def decode(
             trees.documents[trees.sentences[words]],
             words,
             trees.starts[words],
+            trees.ends[words],
             found.type,
             found.base,
             places,
