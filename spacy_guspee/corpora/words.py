@@ -15,11 +15,13 @@ from .sources import held_out_pmids
 WORD = re.compile(r"\b[A-Za-z]?[a-z]+\b")
 COMPOUND = re.compile(r"[a-z]+(?:-[a-z]+)+")
 MIN_DOCUMENTS = 3
+# A line ends at a word's own hyphen far more often than between two given syllables.
+AT_HYPHEN = 10
 MIN_SHORT = 30  # documents for a word of up to three letters, as most are abbreviations
 
 
 def main(text: Path) -> None:
-    """A word that TEXT spells more often with a hyphen, such as "wildtype", is left out."""
+    """A word that TEXT often spells with a hyphen, such as "upregulate", is left out."""
     held_out = held_out_pmids()
     whole: Counter[str] = Counter()
     hyphenated: Counter[str] = Counter()
@@ -34,7 +36,10 @@ def main(text: Path) -> None:
     words = sorted(
         word
         for word, count in whole.items()
-        if count >= max(MIN_DOCUMENTS if len(word) > 3 else MIN_SHORT, hyphenated[word])
+        if count
+        >= max(
+            MIN_DOCUMENTS if len(word) > 3 else MIN_SHORT, AT_HYPHEN * hyphenated[word]
+        )
     )
     WORDS_FILE.write_bytes(gzip.compress("\n".join(words).encode(), mtime=0))
 
