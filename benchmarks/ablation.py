@@ -8,10 +8,10 @@ from unittest.mock import patch
 
 import numpy as np
 
-from spacy_guspee.arrays import Flags
 from spacy_guspee.database.facts import names_in
 from spacy_guspee.events.scoring import Counts
-from spacy_guspee.model.conditional.settings import ConditionalSettings
+from spacy_guspee.kernels.arrays import Flags
+from spacy_guspee.models.conditional.settings import ConditionalSettings
 from spacy_guspee.syntax.paths import Paths, find_paths
 
 from .experiment import SEEDS, Setup, in_parallel, median_f1, percent, print_table, run
@@ -31,7 +31,7 @@ def with_settings(**values: Any) -> dict[str, Any]:
     return {"model.ConditionalSettings": partial(ConditionalSettings, **values)}
 
 
-# Each row is a setup, and the names in spacy_guspee.model.conditional to replace.
+# Each row is a setup, and the names in spacy_guspee.models.conditional to replace.
 ROWS: dict[str, tuple[Setup, dict[str, Any]]] = {
     "database only": (DATABASE, {}),
     "- arguments above or beside the trigger (sinking)": (
@@ -69,7 +69,7 @@ def run_row(name: str, seed: int) -> tuple[Counts, float]:
     with ExitStack() as stack:
         for target, value in replacements.items():
             stack.enter_context(
-                patch(f"spacy_guspee.model.conditional.{target}", value)
+                patch(f"spacy_guspee.models.conditional.{target}", value)
             )
         return run(setup, seed)
 

@@ -6,10 +6,10 @@ from spacy_guspee.events._nesting import in_text_order
 from spacy_guspee.events.schema import GENIA_SIGNS
 from spacy_guspee.events.scoring import TOTAL, Counts, score_events
 from spacy_guspee.factories import conditional_model
-from spacy_guspee.model.conditional.annotations import gold_labelling
-from spacy_guspee.model.conditional.batch import Batch
-from spacy_guspee.model.conditional.decoding import decode
-from spacy_guspee.model.supervision import gather_supervision
+from spacy_guspee.learning.supervision import gather_supervision
+from spacy_guspee.models.conditional.annotations import gold_labelling
+from spacy_guspee.models.conditional.batch import Batch
+from spacy_guspee.models.conditional.decoding import decode
 
 from .experiment import (
     SEEDS,

@@ -15,17 +15,8 @@ from spacy.tokens import Doc
 from thinc.api import Model
 
 import spacy_guspee
-from spacy_guspee.arrays import Floats
 from spacy_guspee.cli.parse import parse
 from spacy_guspee.corpora.sources import corpus_folder
-from spacy_guspee.event_parser.anchors import gold_anchors
-from spacy_guspee.event_parser.conversion import GoldGraph
-from spacy_guspee.event_parser.parsing import (
-    Parse,
-    converter_for,
-    likely_events,
-)
-from spacy_guspee.event_parser.training import Training, gains
 from spacy_guspee.events._nesting import in_text_order
 from spacy_guspee.events.document import Document
 from spacy_guspee.events.mentions import PROTEIN_LABELS
@@ -33,8 +24,17 @@ from spacy_guspee.events.schema import GENIA_SIGNS
 from spacy_guspee.events.scoring import TOTAL, Counts, score_events
 from spacy_guspee.events.structures import Event
 from spacy_guspee.formats.documents import read_annotated
-from spacy_guspee.linear import softmax
-from spacy_guspee.model.supervision import gather_supervision
+from spacy_guspee.kernels.arrays import Floats
+from spacy_guspee.learning.choices import softmax
+from spacy_guspee.learning.supervision import gather_supervision
+from spacy_guspee.models.event_parser.anchors import gold_anchors
+from spacy_guspee.models.event_parser.conversion import GoldGraph
+from spacy_guspee.models.event_parser.parsing import (
+    Parse,
+    converter_for,
+    likely_events,
+)
+from spacy_guspee.models.event_parser.training import Training, gains
 from spacy_guspee.pipeline.docs import process
 from spacy_guspee.pipeline.training import train_extractor
 

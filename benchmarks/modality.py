@@ -5,14 +5,14 @@ from typing import Any
 
 import spacy
 
-from spacy_guspee.arrays import Flags
 from spacy_guspee.events.scoring import Counts, score_modifications
-from spacy_guspee.modality.marking import (
+from spacy_guspee.kernels.arrays import Flags
+from spacy_guspee.models.modality.marking import (
     learn_modality,
     probabilities,
 )
-from spacy_guspee.modality.settings import ModalitySettings
-from spacy_guspee.modality.sites import Sites
+from spacy_guspee.models.modality.settings import ModalitySettings
+from spacy_guspee.models.modality.sites import Sites
 
 from .experiment import gold, parsed, percent, print_table, trees_of
 

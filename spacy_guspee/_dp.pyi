@@ -1,5 +1,5 @@
-from .arrays import Floats, Ints
-from .grammar import Grammar, PairEvidence
+from .kernels.arrays import Floats, Ints
+from .kernels.grammar import Grammar, PairEvidence
 
 NOTHING: int
 KEEP_NEITHER: int

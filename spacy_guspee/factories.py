@@ -120,7 +120,7 @@ def make_parser(nlp: Language, name: str, model: Model, min_action_freq: int) ->
 
 @registry.architectures("guspee.ConditionalModel.v1")
 def conditional_model(passes: int = 8) -> Model:
-    from .model.conditional.model import build_conditional_model
+    from .models.conditional.model import build_conditional_model
 
     return build_conditional_model(passes)
 
@@ -140,8 +140,8 @@ def paper_model(
 
     max_proteins: Sentences with more, after condensing conjuncts, are not trained on.
     """
-    from .model.paper.distributions import FixedWeights
-    from .model.paper.model import build_paper_model
+    from .models.paper.distributions import FixedWeights
+    from .models.paper.model import build_paper_model
 
     fixed = FixedWeights(
         null_weight, raise_protein_weight, raise_event_weight, prototype_weight
@@ -160,8 +160,8 @@ def event_parser_model(
     guided: bool = True,
 ) -> Model:
     """The reranking parser. These settings take effect when it is trained."""
-    from .event_parser.model import build_event_parser
-    from .event_parser.settings import ParserSettings
+    from .models.event_parser.model import build_event_parser
+    from .models.event_parser.settings import ParserSettings
 
     return build_event_parser(
         ParserSettings(decoders, k, shared_arguments, cross_sentence, guided)
@@ -170,7 +170,7 @@ def event_parser_model(
 
 @registry.architectures("guspee.ProteinModel.v1")
 def protein_model() -> Model:
-    from .proteins.model import build_protein_model
+    from .models.proteins.model import build_protein_model
 
     return build_protein_model()
 

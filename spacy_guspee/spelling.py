@@ -15,7 +15,7 @@ from sys import maxsize
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Ints
+from .kernels.arrays import Ints
 
 # Common words, which tell "phosphory-lation" from "dose-dependent" at a line end.
 WORDS_FILE = Path(__file__).with_name("words.txt.gz")

@@ -8,7 +8,7 @@ from spacy_guspee.database.facts import Fact
 from spacy_guspee.events.anchors import DocText
 from spacy_guspee.events.mentions import PROTEIN_LABELS, read_mentions
 from spacy_guspee.events.schema import GENIA_SIGNS
-from spacy_guspee.model.supervision import gather_supervision
+from spacy_guspee.learning.supervision import gather_supervision
 from spacy_guspee.pipeline.docs import process
 from spacy_guspee.syntax.trees import build_trees
 

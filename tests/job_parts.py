@@ -7,7 +7,7 @@ from pathlib import Path
 
 import spacy
 
-from spacy_guspee.model.limits import warn_of_limit
+from spacy_guspee.structure.limits import warn_of_limit
 
 
 def load():

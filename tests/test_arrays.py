@@ -3,8 +3,9 @@
 import numpy as np
 import pytest
 
-from spacy_guspee.arrays import is_in, join, ranges
-from spacy_guspee.hashed import Bag, Features, hashes
+from spacy_guspee.kernels.arrays import is_in, join, ranges
+from spacy_guspee.kernels.hashing import hashes
+from spacy_guspee.learning.hashed import Bag, Features
 
 BITS = 8
 

@@ -12,15 +12,15 @@ from spacy_guspee.events.mentions import get_mentions
 from spacy_guspee.events.schema import GENIA_SIGNS, Schema, genia_types
 from spacy_guspee.events.structures import Event, Mention
 from spacy_guspee.factories import conditional_model
-from spacy_guspee.hashed import hashes
-from spacy_guspee.model.conditional.annotations import gold_labelling
-from spacy_guspee.model.conditional.batch import Batch
-from spacy_guspee.model.conditional.database_evidence import DatabaseEvidence
-from spacy_guspee.model.conditional.decoding import decode
-from spacy_guspee.model.conditional.derivations import Derivations
-from spacy_guspee.model.conditional.fact_index import FactIndex
-from spacy_guspee.model.conditional.settings import ConditionalSettings
-from spacy_guspee.model.conditional.training import database_loss, labelling_loss
+from spacy_guspee.kernels.hashing import hashes
+from spacy_guspee.models.conditional.annotations import gold_labelling
+from spacy_guspee.models.conditional.batch import Batch
+from spacy_guspee.models.conditional.database_evidence import DatabaseEvidence
+from spacy_guspee.models.conditional.decoding import decode
+from spacy_guspee.models.conditional.derivations import Derivations
+from spacy_guspee.models.conditional.fact_index import FactIndex
+from spacy_guspee.models.conditional.settings import ConditionalSettings
+from spacy_guspee.models.conditional.training import database_loss, labelling_loss
 
 from .helpers import (
     EXPRESSION,

@@ -7,12 +7,12 @@ import pytest
 
 from spacy_guspee.events.structures import MAX_DEPTH
 from spacy_guspee.factories import conditional_model
-from spacy_guspee.model.conditional.coverage import (
+from spacy_guspee.models.conditional.coverage import (
     curated_documents,
     place_coverage,
     share_from_text,
 )
-from spacy_guspee.model.limits import LimitWarning
+from spacy_guspee.structure.limits import LimitWarning
 
 from .helpers import fact, parsed, supervision_of, trees_of
 

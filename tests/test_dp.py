@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from spacy_guspee._dp import KEEP_NEITHER, Chart
-from spacy_guspee.arrays import table
-from spacy_guspee.grammar import UNLINKED, Grammar, Rule, Start
+from spacy_guspee.kernels.arrays import table
+from spacy_guspee.kernels.grammar import UNLINKED, Grammar, Rule, Start
 
 from .helpers import slope
 

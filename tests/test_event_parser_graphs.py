@@ -6,16 +6,16 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_matrix
 
-from spacy_guspee.event_parser.anchors import gold_anchors
-from spacy_guspee.event_parser.arcs import Arcs
-from spacy_guspee.event_parser.conversion import ENTITY, Converter, GoldGraph
-from spacy_guspee.event_parser.forest import Forest
-from spacy_guspee.event_parser.settings import ParserSettings
 from spacy_guspee.events._nesting import in_text_order
 from spacy_guspee.events.schema import GENIA_SIGNS, Schema, genia_types
 from spacy_guspee.events.structures import MAX_DEPTH, Event
-from spacy_guspee.linear import Choices
-from spacy_guspee.model.conditional.families import Families
+from spacy_guspee.learning.choices import Choices
+from spacy_guspee.models.conditional.families import Families
+from spacy_guspee.models.event_parser.anchors import gold_anchors
+from spacy_guspee.models.event_parser.arcs import Arcs
+from spacy_guspee.models.event_parser.conversion import ENTITY, Converter, GoldGraph
+from spacy_guspee.models.event_parser.forest import Forest
+from spacy_guspee.models.event_parser.settings import ParserSettings
 
 from .helpers import EXPRESSION, POS, parsed, trees_of
 

@@ -9,9 +9,9 @@ from spacy.training import Example
 from spacy_guspee import Event, Mention, set_mentions
 from spacy_guspee.errors import InputError
 from spacy_guspee.formats.documents import read_annotated
-from spacy_guspee.modality.marking import learn_modality, mark_modality
-from spacy_guspee.modality.pairs import BITS
-from spacy_guspee.modality.settings import ModalitySettings
+from spacy_guspee.models.modality.marking import learn_modality, mark_modality
+from spacy_guspee.models.modality.pairs import BITS
+from spacy_guspee.models.modality.settings import ModalitySettings
 from spacy_guspee.pipeline.docs import process
 
 from .helpers import NAMES, POS, parsed, random_sentence, trees_of

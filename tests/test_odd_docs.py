@@ -96,7 +96,7 @@ def test_events_point_into_the_text(name):
     assert all(text[t.start_char : t.end_char] == t.text for text, t in events)
 
 
-@pytest.mark.filterwarnings("ignore::spacy_guspee.model.limits.LimitWarning")
+@pytest.mark.filterwarnings("ignore::spacy_guspee.structure.limits.LimitWarning")
 @pytest.mark.parametrize("name", ["guspee", "event_parser"])
 def test_a_chain_of_50_000_heads(name):
     size = 50_000

@@ -7,13 +7,13 @@ import pytest
 
 from spacy_guspee import arrays
 from spacy_guspee.database.relations import process, regulation
-from spacy_guspee.hashed import hashes
-from spacy_guspee.model.conditional import neighbours
-from spacy_guspee.model.conditional.clauses import clauses_over_names, paraphrases
-from spacy_guspee.model.conditional.families import families_for
-from spacy_guspee.model.conditional.induction import build_lexicon
-from spacy_guspee.model.conditional.pair_induction import PairCounts, induce_from_pairs
-from spacy_guspee.model.report import sentences_with_evidence
+from spacy_guspee.kernels.hashing import hashes
+from spacy_guspee.learning.report import sentences_with_evidence
+from spacy_guspee.models.conditional import neighbours
+from spacy_guspee.models.conditional.clauses import clauses_over_names, paraphrases
+from spacy_guspee.models.conditional.families import families_for
+from spacy_guspee.models.conditional.induction import build_lexicon
+from spacy_guspee.models.conditional.pair_induction import PairCounts, induce_from_pairs
 from spacy_guspee.syntax.stems import stem
 
 from .helpers import EXPRESSION, NEG, POS, fact, parsed, supervision_of, trees_of

@@ -8,9 +8,9 @@ import pytest
 from scipy.special import logsumexp
 
 from spacy_guspee.events.schema import GENIA_SIGNS, Schema, genia_types
-from spacy_guspee.model.paper.chart import Condensed, Slots, build_chart
-from spacy_guspee.model.paper.evidence import pair_evidence
-from spacy_guspee.model.paper.states import NULL, PROTEIN, RAISING, states_for
+from spacy_guspee.models.paper.chart import Condensed, Slots, build_chart
+from spacy_guspee.models.paper.evidence import pair_evidence
+from spacy_guspee.models.paper.states import NULL, PROTEIN, RAISING, states_for
 
 from .helpers import EXPRESSION, NEG, POS, fact, parsed, random_sentence, trees_of
 

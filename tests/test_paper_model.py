@@ -5,9 +5,9 @@ from spacy_guspee.database.reading import read_database
 from spacy_guspee.database.subevents import PathAlgebra
 from spacy_guspee.events.schema import GENIA_SIGNS, Schema, genia_types
 from spacy_guspee.factories import paper_model
-from spacy_guspee.model.paper.distributions import Tables
-from spacy_guspee.model.paper.training import expected_loss
-from spacy_guspee.model.paper.vocabulary import model_features
+from spacy_guspee.models.paper.distributions import Tables
+from spacy_guspee.models.paper.training import expected_loss
+from spacy_guspee.models.paper.vocabulary import model_features
 from spacy_guspee.pipeline.corpus import read_docbins
 
 from .helpers import (

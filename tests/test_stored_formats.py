@@ -15,9 +15,9 @@ import spacy
 from spacy.tokens import DocBin
 
 from spacy_guspee import Identifier, get_mentions, set_mentions
-from spacy_guspee.event_parser.settings import ParserSettings
-from spacy_guspee.modality.settings import ModalitySettings
-from spacy_guspee.model.conditional.settings import ConditionalSettings
+from spacy_guspee.models.conditional.settings import ConditionalSettings
+from spacy_guspee.models.event_parser.settings import ParserSettings
+from spacy_guspee.models.modality.settings import ModalitySettings
 from spacy_guspee.pipeline.corpus import read_docbins
 
 from .helpers import EXPRESSION, NEG, POS, ROOT, described

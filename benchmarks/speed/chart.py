@@ -12,9 +12,9 @@ from spacy_guspee._dp import Chart
 from spacy_guspee.events.anchors import DocText
 from spacy_guspee.events.mentions import read_mentions
 from spacy_guspee.events.schema import GENIA_SIGNS, Schema, genia_types
-from spacy_guspee.grammar import Grammar
-from spacy_guspee.model.paper.chart import Condensed, Slots, chart_tables
-from spacy_guspee.model.paper.states import TREE_LINK, states_for
+from spacy_guspee.kernels.grammar import Grammar
+from spacy_guspee.models.paper.chart import Condensed, Slots, chart_tables
+from spacy_guspee.models.paper.states import TREE_LINK, states_for
 from spacy_guspee.syntax.trees import build_trees
 
 from ..experiment import parsed, print_table

@@ -22,7 +22,7 @@ from ..jobs.extraction import recipe_loader
 from ..jobs.report import Report
 from ..jobs.running import run
 from ..jobs.work import Preloaded
-from ..model.report import describe_files
+from ..learning.report import describe_files
 from ..pipeline.loading import Recipe, keep_one_extractor
 from ..pipeline.names import find_linker
 from .common import (

@@ -19,8 +19,8 @@ from ..events.mentions import PROTEIN
 from ..events.structures import Mention
 from ..formats.omissions import Omissions
 from ..formats.records import PassedOver, Record
-from ..model.limits import LimitWarning
 from ..pipeline.docs import process
+from ..structure.limits import LimitWarning
 from .shards import Position, Shard, WholeFile
 
 T = TypeVar("T")

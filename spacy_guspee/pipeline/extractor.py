@@ -21,9 +21,9 @@ from ..events.schema import GENIA_SIGNS, Schema, schema_from_json
 from ..events.scoring import TOTAL, score_events
 from ..events.storage import EVENTS, get_events
 from ..events.structures import Event
-from ..modality.marking import learn_modality, mark_modality
-from ..modality.settings import ModalitySettings
-from ..model.triggers import count_triggers
+from ..learning.triggers import count_triggers
+from ..models.modality.marking import learn_modality, mark_modality
+from ..models.modality.settings import ModalitySettings
 from ..syntax.trees import BATCH_NODES, Trees, build_trees
 from .checks import require_mention_source, require_parse
 from .corpus import Corpus, as_paths

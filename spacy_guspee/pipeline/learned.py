@@ -8,7 +8,7 @@ from thinc.api import Model
 
 from ..database.prototypes import Prototypes
 from ..errors import InputError
-from ..hashed import hashes
+from ..kernels.hashing import hashes
 from ..syntax.stems import related_stems, stem
 
 FEW_FACTS = 10

@@ -18,8 +18,8 @@ from ..events.mentions import (
     has_given_mentions,
     store_mentions,
 )
-from ..proteins.features import Pieces
-from ..proteins.model import best_extents, chain_chart, gold_tags
+from ..models.proteins.features import Pieces
+from ..models.proteins.model import best_extents, chain_chart, gold_tags
 from ..spelling import Extents, Folded
 from .weights import PipeWithBundledWeights
 

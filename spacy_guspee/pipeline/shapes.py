@@ -18,7 +18,7 @@ def check_weights(model: Model[Any, Any], name: str) -> None:
     if name in CHECKS:
         CHECKS[name](model)
     if modality := model.attrs.get("modality"):
-        from ..modality.pairs import BITS
+        from ..models.modality.pairs import BITS
 
         columns, values = modality
         _check_array("modality columns", columns, "i", (len(values),))
@@ -57,7 +57,7 @@ def _count_types(model: Model[Any, Any]) -> int:
 
 
 def _check_conditional(model: Model[Any, Any]) -> None:
-    from ..model.conditional.features import BITS
+    from ..models.conditional.features import BITS
 
     _check_param(model.layers[0], "W", 1 << BITS)
     stems, scores = model.attrs["lexicon"]
@@ -68,7 +68,7 @@ def _check_conditional(model: Model[Any, Any]) -> None:
 
 
 def _check_paper(model: Model[Any, Any]) -> None:
-    from ..model.paper.vocabulary import model_features
+    from ..models.paper.vocabulary import model_features
 
     for name in ("stems", "dependencies"):
         _check_keys(name, model.attrs[name])
@@ -77,7 +77,7 @@ def _check_paper(model: Model[Any, Any]) -> None:
 
 
 def _check_event_parser(model: Model[Any, Any]) -> None:
-    from ..event_parser import anchors, arcs, reranker
+    from ..models.event_parser import anchors, arcs, reranker
 
     n_types = _count_types(model)
     if not model.attrs["is_trained"]:
@@ -97,8 +97,8 @@ def _check_event_parser(model: Model[Any, Any]) -> None:
 
 
 def _check_protein_tagger(model: Model[Any, Any]) -> None:
-    from ..proteins.features import BITS
-    from ..proteins.model import TAGS
+    from ..models.proteins.features import BITS
+    from ..models.proteins.model import TAGS
 
     _check_param(model, "W", 1 << BITS, len(TAGS))
 

@@ -15,8 +15,8 @@ from ..events.mentions import read_mentions, with_labels
 from ..events.schema import Schema
 from ..events.storage import get_events
 from ..events.structures import Event, Mention
-from ..model.report import describe_files, describe_fit
-from ..model.supervision import Supervision, gather_supervision
+from ..learning.report import describe_files, describe_fit
+from ..learning.supervision import Supervision, gather_supervision
 from ..syntax.trees import Trees, build_trees
 from .checks import require_parse
 from .names import NameLinker

@@ -7,8 +7,8 @@ import numpy as np
 from spacy.attrs import DEP, HEAD, SENT_START
 from spacy.tokens import Doc
 
-from ..arrays import Flags, Ints
 from ..events.anchors import DocText
+from ..kernels.arrays import Flags, Ints
 
 
 class Excerpt:

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Flags, Ints, ranges
-from ._paths import walk_paths
+from ..kernels._paths import walk_paths
+from ..kernels.arrays import Flags, Ints, ranges
 from .trees import Trees
 
 MAX_CLIMB = 6  # edges on either side of a path's top, coordination included

@@ -8,12 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from .._hashed import WordTable
-from ..arrays import Flags, Ints, is_in, ranges
 from ..batching import batches_of
 from ..events.anchors import DocText
 from ..events.structures import Mention, name_key
-from ..hashed import hash_string, hashes
+from ..kernels.arrays import Flags, Ints, is_in, ranges
+from ..kernels.hashing import WordTable, hash_string, hashes
 from ..spelling import Folded
 from ._columns import Columns
 from .stems import stem

@@ -1,0 +1,1 @@
+"""Compiled loops and array helpers. Arrays go in, and arrays come out."""

@@ -1,0 +1,163 @@
+"""The arcs that anchors could have, and their first-order features."""
+
+import numpy as np
+
+from ...kernels.arrays import Flags, Floats, Ints, ranges
+from ...kernels.hashing import conjoin, joined_keys
+from ...learning.choices import Choices, binned, both, log_odds, valued
+from ...learning.hashed import Bag, Features
+from ...syntax.paths import Paths
+from ..conditional.candidates import Candidates
+from ..conditional.features import Words, pair_features
+from .anchors import Anchors
+from .conversion import ENTITY, Converter, GoldGraph
+from .guide import Marginals
+from .settings import ParserSettings
+
+BITS = 19
+MAX_WORDS_BETWEEN = 6  # that are read as features
+OTHER_SENTENCE = 1 << 8  # a code for `Paths.coordination` that no path has
+
+
+class Arcs(Candidates):
+    """Anchors and their pairs, in the form that `pair_features` reads."""
+
+    def __init__(
+        self, converter: Converter, anchors: Anchors, settings: ParserSettings
+    ) -> None:
+        trees, families = converter.trees, converter.families
+        self.converter, self.anchors, self.settings = converter, anchors, settings
+        self.trees, self.families = trees, families
+        self.words = converter.node(anchors.vertices)
+        self.family = converter.family(anchors.vertices)
+        self._find_pairs(self.settings.max_path_length)
+        if settings.cross_sentence:
+            self._add_earlier(np.flatnonzero(trees.mention_at >= 0))
+        self._find_links()
+        self.heads = anchors.vertices[self.source]
+        self.dependents = converter.vertex(
+            self.target_node, np.append(self.family, ENTITY)[self.inner]
+        )
+
+    def _add_earlier(self, entities: Ints) -> None:
+        trees = self.trees
+        sentences = trees.sentences[self.words]
+        opening = trees.documents.searchsorted(trees.documents[sentences])
+        ends = entities.searchsorted(trees.bounds[sentences])
+        starts = np.maximum(
+            ends - self.settings.earlier_entities,
+            entities.searchsorted(trees.bounds[opening]),
+        )
+        sources, found = ranges(starts, ends - starts)
+        nothing = np.full(len(found), -1)
+        no_side = np.full((len(found), self.settings.max_path_length), -1)
+        code = OTHER_SENTENCE * (ends[sources] - found)
+        far = self.words[sources], entities[found], nothing, no_side, no_side, code
+        self.paths = Paths._make(map(np.concatenate, zip(self.paths, far, strict=True)))
+        self.pair_source = np.append(self.pair_source, sources)
+        self.pair_inner = np.append(self.pair_inner, nothing)
+
+    def are_gold(self, gold: GoldGraph) -> Flags:
+        columns = (c.tolist() for c in (self.heads, self.place, self.dependents))
+        return np.array([arc in gold.arcs for arc in zip(*columns, strict=True)], bool)
+
+    def at_both_ends(
+        self, by_anchor: Floats, of_entity: float
+    ) -> tuple[Floats, Floats]:
+        return by_anchor[self.source], np.append(by_anchor, of_entity)[self.inner]
+
+
+def arc_choices(arcs: Arcs, words: Words, marginals: Marginals) -> Choices:
+    """Each pair chooses one label, or none."""
+    families, size = arcs.families, len(arcs.pair)
+    own, shared = pair_features(words, arcs)
+    _add_words_between(own, arcs, words)
+    _add_reduced_sentence(own, shared, arcs)
+    roles = families.role_keys[arcs.place]
+    places = conjoin(families.family_keys[families.place_family[arcs.place]], roles)
+    is_event = arcs.inner >= 0
+
+    head, dependent = arcs.at_both_ends(arcs.anchors.probabilities, 1)
+    # A missed gold anchor teaches what its arcs look like, not that it is unlikely.
+    is_missed = (head == 0) | (dependent == 0)
+    guessed = marginals.of_arcs(arcs.heads, arcs.place, arcs.dependents)
+    active = arcs.at_both_ends(marginals.of_anchors(arcs.anchors.vertices), 1)
+    beliefs = {
+        "head": log_odds(head),
+        "dependent": log_odds(dependent) * is_event,
+        "guide": log_odds(guessed),
+        "guide given ends": log_odds(guessed / (active[0] * active[1] + 1e-3)),
+    }
+    single = Bag(size)
+    for name, values in beliefs.items():
+        single.add(name, is_missed, is_event, binned(values))
+    single.add("unguided", is_missed, guessed == 0, active[0] == 0, active[1] == 0)
+    rows = np.arange(size)
+    indicators = Features(
+        [
+            (own, arcs.pair, places, rows),
+            (shared, arcs.pair, roles, rows),
+            (single, rows, roles, rows),
+        ],
+        size,
+        BITS,
+    ).matrix()
+    slopes = [
+        (joined_keys(name, size, places, is_missed), values)
+        for name, values in beliefs.items()
+    ]
+    return Choices(both(indicators, valued(slopes, BITS)), arcs.pair)
+
+
+def _add_words_between(bag: Bag, arcs: Arcs, words: Words) -> None:
+    source, target = arcs.paths.sources, arcs.paths.targets
+    gaps = (np.abs(target - source) - 1).clip(min=0)
+    rows, between = ranges(
+        np.minimum(source, target) + 1, np.where(gaps <= MAX_WORDS_BETWEEN, gaps, 0)
+    )
+    is_after = (target > source)[rows]
+    bag.add("word between", is_after, words.stem[between], rows=rows)
+    bigram = words.tag[between], words.tag[between + 1]
+    bag.add("tags between", is_after, *bigram, rows=rows)
+    far = np.flatnonzero(arcs.paths.coordination >= OTHER_SENTENCE)
+    rows, children = words.children(source[far])
+    bag.add("child of a far head", words.stem[children], rows=far[rows])
+
+
+def _add_reduced_sentence(own: Bag, shared: Bag, arcs: Arcs) -> None:
+    """Features of the sentence with only its entities and likely anchors left."""
+    trees, anchors = arcs.trees, arcs.anchors
+    source, target = arcs.paths.sources, arcs.paths.targets
+    is_likely = anchors.probabilities >= 0.3
+    kinds = np.zeros(len(trees) + 1, np.int64)
+    kinds[:-1][trees.mention_at >= 0] = 1
+    kinds[arcs.words[is_likely]] = 2 + arcs.family[is_likely]
+    kept = np.flatnonzero(kinds)
+    padded = np.append(kept, -1)
+
+    def beside(nodes: Ints) -> list[Ints]:
+        sides = kept.searchsorted(nodes) - 1, kept.searchsorted(nodes, "right")
+        return [
+            kinds[padded[side]]
+            * (trees.sentences[padded[side]] == trees.sentences[nodes])
+            for side in sides
+        ]
+
+    head_type = anchors.types[arcs.pair_source]
+    dependent_type = np.append(anchors.types, -1)[arcs.pair_inner] + 1
+    kind = np.append(arcs.family, ENTITY)[arcs.pair_inner] + 1
+    steps = (kept.searchsorted(target) - kept.searchsorted(source)).clip(-5, 5) + 5
+    own.add("types", head_type, dependent_type)
+    own.add("type steps", head_type, kind, steps)
+    own.add("steps", kind, steps)
+    for i, around_head in enumerate(beside(source)):
+        for j, around_dependent in enumerate(beside(target)):
+            context = target > source, around_head, around_dependent
+            own.add(f"context {i} {j}", kind, *context)
+    # An argument that lies beyond another anchor usually belongs to that one.
+    inside = kinds[arcs.paths.inside]
+    rows, columns = np.nonzero(inside)
+    own.add("passed kind", kind[rows], inside[rows, columns], rows=rows)
+    passed = (inside == 1).sum(axis=1), (inside > 1).sum(axis=1)
+    own.add("passed kinds", kind > 0, *passed)
+    shared.add("passed kinds", kind > 0, *passed)

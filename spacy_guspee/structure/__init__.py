@@ -1,0 +1,1 @@
+"""From events to triggers with links, and back, for all three extractors."""
