@@ -40,3 +40,5 @@ class Document:
     citation: Citation | None = None
     # The id is its file's relative path, as another input has the same stem.
     id_is_path: bool = False
+    # Where its file marks no genes: the labels that it does use, in lower case.
+    only_labels: frozenset[str] = frozenset()

@@ -13,10 +13,14 @@ from .structures import Mention
 
 MENTIONS = "guspee_mentions"
 PROTEIN = "Protein"
+# In `user_data`: the given mentions are of other things, so genes are yet to be tagged.
+UNTAGGED = "guspee_untagged"
+# ChemProt and DrugProt say in the label whether a gene could be given an identifier.
+GENE_LABELS = ("gene", "gene-y", "gene-n")
 # Compared without regard to case.
 PROTEIN_LABELS = (
     "protein",
-    "gene",
+    *GENE_LABELS,
     "gene_or_gene_product",
     "gene_or_geneproduct",
     "geneorgeneproduct",
@@ -107,6 +111,12 @@ def read_mentions(
     if all(a.start_char < b.start_char for a, b in pairwise(mentions)):
         return mentions
     return sorted(dict.fromkeys(mentions), key=lambda m: (m.start_char, -m.end_char))
+
+
+def label_set(labels: Iterable[str]) -> set[str]:
+    """Read a component's `labels` setting, in which "gene" stands for all its spellings."""
+    found = {label.lower() for label in labels}
+    return found.union(GENE_LABELS) if "gene" in found else found
 
 
 def with_labels(mentions: Iterable[Mention], labels: Container[str]) -> list[Mention]:

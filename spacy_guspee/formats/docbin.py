@@ -2,26 +2,31 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
-from spacy.tokens import Doc, DocBin
-from spacy.vocab import Vocab
+from spacy.tokens import Doc
 
 from ..errors import InputError
 from ..events.anchors import DocText
-from ..events.document import Document
+from ..events.document import Document, Section
 from ..events.mentions import PROTEIN_LABELS, has_given_mentions, read_mentions
+from .docbin_stream import stream_docs
 from .records import Record, attempt
 
 # Where a Doc may hold its id: in `user_data`, or in an extension such as `doc._.id`.
 ID_KEYS = [key for name in ("id", "pmid") for key in (name, ("._.", name, None, None))]
+SECTIONS, YEAR = "guspee_sections", "guspee_year"
+
+
+def paper_data(document: Document) -> dict[str, Any]:
+    """Return what a Doc keeps in `user_data`, to be read as the same document again."""
+    data = {SECTIONS: tuple(map(tuple, document.sections)), YEAR: document.year}
+    return {key: value for key, value in data.items() if value}
 
 
 def read_docbin(path: Path, file: IO[bytes]) -> Iterator[Record]:
-    content = file.read()
     try:
-        docs = DocBin(store_user_data=True).from_bytes(content).get_docs(Vocab())
-        for number, doc in enumerate(docs, 1):
+        for number, doc in enumerate(stream_docs(file), 1):
             yield attempt(f"{path}#{number}", _document, doc)
     except Exception as error:  # spaCy lets through whatever a damaged file causes
         raise InputError(
@@ -37,4 +42,10 @@ def _document(where: str, doc: Doc) -> Document:
     is_given = has_given_mentions(doc) or any(
         mention.label.lower() in PROTEIN_LABELS for mention in mentions
     )
-    return Document(str(id_), source.text, mentions if is_given else None)
+    return Document(
+        str(id_),
+        source.text,
+        mentions if is_given else None,
+        sections=[Section(*fields) for fields in doc.user_data.get(SECTIONS, ())],
+        year=doc.user_data.get(YEAR),
+    )

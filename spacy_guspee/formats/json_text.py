@@ -1,8 +1,11 @@
 """Read documents from JSON or JSON Lines: plain ones with a "text", or BioC."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
+from io import StringIO
 from itertools import chain
+from json import JSONDecodeError
 from pathlib import Path
 from typing import IO, Any
 
@@ -11,50 +14,64 @@ from ..events.document import Document
 from ..events.mentions import PROTEIN
 from ..events.structures import Identifier, Mention
 from .bioc import bioc_document
-from .files import has_suffix, parse_json
-from .records import (
-    Record,
-    annotated_throughout,
-    attempt,
-    mention_at,
-    record_lines,
-    whole_number,
-)
+from .files import as_text, has_suffix, number_lines, parse_json
+from .json_stream import JsonStream
+from .records import PassedOver, Record, attempt, mention_at, whole_number
 
 EXAMPLE = '{"id": "1", "text": "IL-10 inhibits RFLAT."}'
 MENTION_EXAMPLE = '"mentions": [{"start": 0, "end": 5, "label": "Protein"}]'
 # The keys under which BioC and PubTator's service list their documents.
 COLLECTIONS = ("documents", "PubTator3")
+# Services write a whole collection on one line. One over this length is streamed.
+LONG_LINE = 1 << 16
+COLLECTION_START = re.compile(
+    rf'\[\s*\{{|\{{.*?"({"|".join(COLLECTIONS)})"\s*:\s*\[\s*\{{'
+)
 
 
 def read_json(path: Path, file: IO[bytes]) -> Iterator[Record]:
-    for where, source in _sources(path, record_lines(path, file)):
-        try:
-            value = parse_json(where, source, EXAMPLE)
-        except InputError as error:
-            yield Record(where, error)
-            continue
-        members = _members(value)
-        if len(members) == 1 and members[0] is value:
-            yield attempt(where, _document, value)
-            continue
-        records = (
-            attempt(f"{where}#{number}", _document, member)
-            for number, member in enumerate(members, 1)
-        )
-        yield from annotated_throughout(records) if _is_bioc(members) else records
-
-
-def _sources(path: Path, lines: Iterator[tuple[str, str]]) -> Iterator[tuple[str, str]]:
-    """Yield each line, or the whole file if it is one value over many lines."""
-    for first in lines:
-        opening = first[1].strip()
+    with as_text(file, errors="surrogateescape") as text:
+        start = ""
+        while not start.strip() and (line := text.readline(LONG_LINE)):
+            start += line
+        opening = start.strip()
+        is_long = len(start) >= LONG_LINE and not start.endswith(("\n", "\r"))
         # In a file that is named for lines, a first line cut short is one bad record.
         is_lines = has_suffix(path, ".jsonl", ".ndjson") and len(opening) > 1
-        if opening.endswith(("{", "[", ",")) and not is_lines:
-            yield str(path), "\n".join(line for _, line in chain([first], lines))
+        if is_long and COLLECTION_START.match(opening):
+            yield from _read_stream(path, f"{path}:1", JsonStream(start, text))
+        elif opening.endswith(("{", "[", ",")) and not (is_lines or is_long):
+            yield from _read_stream(path, str(path), JsonStream(start, text))
         else:
-            yield from chain([first], lines)
+            first = StringIO(start + (text.readline() if is_long else ""), newline="")
+            for where, line in number_lines(path, chain(first, text)):
+                yield from _read_line(where, line)
+
+
+def _read_stream(path: Path, where: str, stream: JsonStream) -> Iterator[Record]:
+    try:
+        for number, member in enumerate(stream.members(COLLECTIONS), 1):
+            is_alone = number == 1 and not stream.has_lists
+            yield attempt(where if is_alone else f"{where}#{number}", _document, member)
+    except (ValueError, RecursionError) as error:
+        if isinstance(error, JSONDecodeError):
+            where = f"{path}:{stream.line_of(error)}"
+        raise InputError(
+            f"{where}: not valid JSON ({getattr(error, 'msg', error)}), so the rest of "
+            "the file cannot be read. Mend it, or download it again."
+        ) from None
+
+
+def _read_line(where: str, line: str) -> Iterator[Record]:
+    try:
+        value = parse_json(where, line, EXAMPLE)
+    except InputError as error:
+        yield Record(where, error)
+        return
+    for number, member in enumerate(_members(value), 1):
+        yield attempt(
+            where if member is value else f"{where}#{number}", _document, member
+        )
 
 
 def _members(value: Any) -> list[Any]:
@@ -66,12 +83,8 @@ def _members(value: Any) -> list[Any]:
     return members
 
 
-def _is_bioc(members: list[Any]) -> bool:
-    return all(isinstance(member, dict) and "passages" in member for member in members)
-
-
-def _document(where: str, value: Any) -> Document:
-    if _is_bioc([value]) and "text" not in value:
+def _document(where: str, value: Any) -> Document | PassedOver:
+    if isinstance(value, dict) and "passages" in value and "text" not in value:
         return bioc_document(where, value)
     if not isinstance(value, dict) or not isinstance(value.get("text"), str):
         raise InputError(f'{where}: a document needs a "text". Expected: {EXAMPLE}')

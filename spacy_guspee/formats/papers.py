@@ -1,13 +1,41 @@
-"""What the readers of papers share: sections, the year, and signs of a retraction."""
+"""What the readers of papers share: the id, sections, year and signs of a retraction."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from ..events.document import Citation, Document, Section
+from .records import PassedOver
 
-TITLE, ABSTRACT = "title", "abstract"
+TITLE, ABSTRACT, REFERENCES, OTHER = "title", "abstract", "references", "other"
+FIGURE, TABLE, SUPPLEMENT = "figure", "table", "supplement"
 Passage = tuple[str, str]  # the name of a section, and its text
 
+# Headings, JATS's `sec-type` and BioC's `section_type`. The first that fits counts.
+SECTION_NAMES = {
+    TITLE: r"^(title|front)$",
+    ABSTRACT: r"^abstract",
+    REFERENCES: r"^(refs?|ref-list|references?( list| cited| and notes)?|bibliography"
+    r"|(literature|works) cited)$",
+    FIGURE: r"^fig(ures?|_.*|ure legends)?$",
+    TABLE: r"^table(s?|_.*)$",
+    SUPPLEMENT: r"^(suppl$|supplementa|supporting information|appendi)",
+    "results": r"^(results?|findings)\b",
+    "discussion": r"^(general )?discuss(ion)?\b",
+    "conclusion": r"^concl",
+    "introduction": r"^(intro(duction)?|background)\b",
+    "methods": r"\bmethod(s|ology)\b|^(method|materials)\b|^experimental( proc| sec|$)",
+}
+_SECTIONS = [(name, re.compile(pattern)) for name, pattern in SECTION_NAMES.items()]
+# Exports run a structured abstract into one line, with its labels in capitals.
+LABEL_WORD = (
+    "(?:BACKGROUND|INTRODUCTION|CONTEXT|RATIONALE|AIM|OBJECTIVE|PURPOSE|DESIGN|SETTING"
+    "|METHOD|APPROACH|RESULT|FINDING|DISCUSSION|INTERPRETATION|CONCLUSION|SIGNIFICANCE"
+    "|IMPLICATION|SUMMARY)"
+)
+LABEL = re.compile(
+    rf"((?:(?:^|(?<=[.?!] ))[A-Z ,/&'-]{{0,40}}?)?\b{LABEL_WORD}[A-Z ,/&()-]{{0,40}}:) "
+)
 # A notice repeats the title of the paper that it retracts, so it supports nothing either.
 RETRACTED_TYPES = {
     "retracted publication",
@@ -20,12 +48,23 @@ RETRACTED_TITLE = re.compile(
 )
 
 
+class Ids(NamedTuple):
+    """What a record may give to name its paper, the best first."""
+
+    pmid: str = ""
+    pmcid: str = ""
+    doi: str = ""
+    fallback: str = ""
+
+    def best(self) -> str:
+        # A bare PMC number would pass for the PMID of another paper.
+        pmcid = f"PMC{self.pmcid}" if self.pmcid.isdecimal() else self.pmcid
+        return self.pmid or pmcid or self.doi or self.fallback
+
+
 def paper(
-    id_: str,
-    passages: Iterable[Passage],
-    year: int | None = None,
-    citation: Citation | None = None,
-) -> Document:
+    ids: Ids, passages: Iterable[Passage], year: int | None, citation: Citation
+) -> Document | PassedOver:
     """Join the passages that hold text, with one line feed between them."""
     texts, sections, start = [], [], 0
     for name, text in passages:
@@ -33,8 +72,35 @@ def paper(
             texts.append(text)
             sections.append(Section(name, start, start + len(text)))
             start += len(text) + 1
-    text = "\n".join(texts)
-    return Document(id_, text, sections=sections, year=year, citation=citation)
+    document = Document(ids.best(), "\n".join(texts), sections=sections, year=year)
+    return cited(document, ids, citation)
+
+
+def cited(document: Document, ids: Ids, citation: Citation) -> Document | PassedOver:
+    """Only a PMID ties a record to the other records of its paper."""
+    if RETRACTED_TITLE.match(document.text):
+        citation = citation._replace(is_retracted=True)
+    if ids.pmid:
+        document.citation = citation
+    elif citation.is_retracted:
+        return PassedOver("retracted papers")
+    return document
+
+
+def abstract_passages(text: str) -> Iterator[Passage]:
+    """Part an abstract at its labels. Each label is a passage, as a heading would be."""
+    parts = LABEL.split(text) if ": " in text else [text]
+    return ((ABSTRACT, part.strip()) for part in parts)
+
+
+def section_name(*headings: str) -> str:
+    """Return the usual name for the first heading that has one."""
+    for heading in headings:
+        words = re.sub(r"^([\d.]+|[ivx]+\.)\s*", "", heading.lower()).strip(" .:")
+        for name, pattern in _SECTIONS:
+            if pattern.search(words):
+                return name
+    return OTHER
 
 
 def year_in(dates: Iterable[object]) -> int | None:
@@ -43,6 +109,5 @@ def year_in(dates: Iterable[object]) -> int | None:
     return next((int(match[0]) for match in found if match), None)
 
 
-def is_retracted(title: str, publication_types: Iterable[str] = ()) -> bool:
-    types = (name.strip().lower() for name in publication_types)
-    return bool(RETRACTED_TITLE.match(title) or RETRACTED_TYPES.intersection(types))
+def has_retracted_type(publication_types: Iterable[str]) -> bool:
+    return any(name.strip().lower() in RETRACTED_TYPES for name in publication_types)

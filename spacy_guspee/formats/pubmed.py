@@ -5,7 +5,8 @@ from typing import Any
 from ..errors import InputError
 from ..events.document import Citation, Document
 from .markup import inline_text
-from .papers import ABSTRACT, TITLE, is_retracted, paper, year_in
+from .papers import ABSTRACT, TITLE, Ids, has_retracted_type, paper, year_in
+from .records import PassedOver
 
 # The title in English comes first. A whole book has only a BookTitle.
 TITLES = ("ArticleTitle", "VernacularTitle", "Book/BookTitle")
@@ -13,7 +14,7 @@ DATES = ("Journal/JournalIssue/PubDate/*", "Book/PubDate/*", "ArticleDate/Year")
 RETRACTIONS = {"RetractionIn", "RetractedandRepublishedIn", "RetractionOf"}
 
 
-def pubmed_document(where: str, element: Any) -> Document:
+def pubmed_document(where: str, element: Any) -> Document | PassedOver:
     """Read a PubmedArticle or a BookDocument."""
     is_book = element.tag == "BookDocument"
     record = element if is_book else element.find("MedlineCitation")
@@ -32,9 +33,9 @@ def pubmed_document(where: str, element: Any) -> Document:
     links = (link.get("RefType") for link in record.iter("CommentsCorrections"))
     citation = Citation(
         version=int(version[:9]) if version.isdecimal() else 1,
-        is_retracted=is_retracted(title, types) or not RETRACTIONS.isdisjoint(links),
+        is_retracted=has_retracted_type(types) or not RETRACTIONS.isdisjoint(links),
     )
-    return paper(pmid, passages, year, citation)
+    return paper(Ids(pmid), passages, year, citation)
 
 
 def _abstract(record: Any, article: Any) -> list[str]:

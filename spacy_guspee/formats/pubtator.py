@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import IO
 
 from ..errors import InputError
-from ..events.document import Document
+from ..events.document import Document, Section
+from .given_mentions import DocumentOfCollection
+from .papers import ABSTRACT, TITLE
 from .records import (
     Record,
-    annotated_throughout,
     attempt,
     concept_id,
     mention_at,
@@ -27,7 +28,7 @@ def read_pubtator(
     path: Path, file: IO[bytes], *, check_names: bool = True
 ) -> Iterator[Record]:
     """check_names: Refuse a document in which a mention's offsets give other words."""
-    return annotated_throughout(
+    return (
         attempt(block[0][0], _document, block, check_names)
         for block in _blocks(record_lines(path, file))
     )
@@ -65,4 +66,7 @@ def _document(where: str, block: list[tuple[str, str]], check_names: bool) -> Do
             label, concept = match[5], concept_id(match[6] or "")
             stated = match[4] if check_names else None
             mentions.append(mention_at(where, text, parts, label, concept, stated))
-    return Document(id_, text, mentions or None)
+    end = len(passages[0][3])
+    both = Section(TITLE, 0, end), Section(ABSTRACT, end + 1, len(text))
+    sections = [section for section in both if section.start_char < section.end_char]
+    return DocumentOfCollection(id_, text, mentions or None, sections=sections)

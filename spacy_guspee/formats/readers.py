@@ -1,18 +1,22 @@
 """Pick a file's reader, by its suffix or by how it starts."""
 
 import re
-from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator
+from io import BufferedReader
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from ..errors import InputError
 from ..events.document import Document
+from .abstract_export import is_abstract_export, read_abstract_export
 from .docbin import read_docbin
 from .files import STDIN, file_beside, has_suffix, open_bytes, stem_of
+from .given_mentions import settle_mentions
 from .json_text import read_json
+from .medline import read_medline
 from .pubtator import read_pubtator
 from .records import Record, attempt, read_plain_text
+from .ris import read_ris
 from .standoff import entities_beside, read_standoff
 from .xml_text import read_xml
 
@@ -20,33 +24,61 @@ Reader = Callable[[Path, IO[bytes]], Iterator[Record]]
 
 BY_SUFFIX: dict[str, Reader] = {
     **dict.fromkeys([".jsonl", ".ndjson", ".json", ".biocjson"], read_json),
-    **dict.fromkeys([".xml", ".biocxml"], read_xml),
+    **dict.fromkeys([".xml", ".nxml", ".biocxml"], read_xml),
+    **dict.fromkeys([".nbib", ".medline"], read_medline),
+    ".ris": read_ris,
     ".pubtator": read_pubtator,
     ".spacy": read_docbin,
 }
 # For a .txt, standard input and any other name: how the content starts.
-BY_START: dict[bytes, Reader] = {
-    rb"[^\s|]+\|[tT]\|": read_pubtator,
-    rb'(\[\s*)?\{\s*"': read_json,
-    rb"<(\?xml|!DOCTYPE|Pubmed|collection)": read_xml,
+BY_START: dict[str, Reader] = {
+    r"[^\s|]+\|[tT]\|": read_pubtator,
+    r'(\[\s*)?\{\s*"': read_json,
+    r"(?i)(?![\s\S]{0,300}<(!doctype )?html\b)"
+    r"<([?!]|(pubmed|collection|pmc-|oai-)|article\b)": read_xml,
 }
+# Ahead of their first record, exports may have a few lines on the search or the provider.
+PREAMBLE = r"(?:[^\r\n]{1,200}[\r\n]\s*+){0,6}?"
+BY_FIRST_RECORD: dict[str, Reader] = {
+    rf"{PREAMBLE}PMID\s?-\s+\d+\s+[A-Z]{{2,4}}\s*-\s": read_medline,
+    rf"{PREAMBLE}TY\s{{1,2}}-\s+\w+\s+[A-Z][A-Z0-9]\s{{1,2}}-": read_ris,
+}
+HEAD_BYTES = 1 << 16
 # Read as text, these would give events at offsets in markup, or none at all.
 NOT_TEXT = (
     ".a1", ".a2", ".ann", ".html", ".htm", ".pdf", ".doc", ".docx", ".rtf",
-    ".csv", ".tsv", ".xlsx", ".zip", ".tar", ".tgz",
+    ".csv", ".tsv", ".xlsx", ".zip", ".tar", ".tgz", ".bib", ".enw",
 )  # fmt: skip
+NOT_TEXT_BY_CONTENT = {
+    "HTML or other markup": r"(?i)\A<(!|\?xml|[a-z][\w:-]*(\s+[\w:-]+=[^<>]*)?/?>)"
+    r"|<html\b|</(p|div|body)>",
+    "RTF": r"\A\{\\rtf",
+    "a PDF": r"\A%PDF-",
+    "LaTeX": r"(?m)^\\documentclass",
+    "BibTeX": r"(?im)^@(article|book|inproceedings)\s*\{",
+    "EndNote's tagged format": r"\A%0 [A-Z]",
+    "Web of Science's tagged format": r"\AFN .*\s+VR 1\.0",
+    "a list of citations without abstracts": r"\A1: ([^\r\n]+\r?\n){0,20}?.*PMID:\s+\d+[.;]"
+    r'|\A"?PMID"?[,;\t]"?Title',
+}
 
 
 def read_records(path: Path, annotated: bool = False) -> Iterator[Record]:
     """Yield a record for each document of a file, and for each part that is bad."""
-    reader = next((BY_SUFFIX[s] for s in BY_SUFFIX if has_suffix(path, s)), None)
     try:
-        if annotated or (reader is None and path != STDIN and entities_beside(path)):
-            events = events_beside(path) if annotated else None
+        if annotated:
+            events = events_beside(path)
             yield attempt(str(path), lambda _: read_standoff(path, events))
-            return
-        with open_bytes(path) as file:
-            yield from (reader or _reader_for(file.peek(1024)))(path, file)
+        elif not _by_suffix(path) and path != STDIN and entities_beside(path):
+            record = attempt(str(path), lambda _: read_standoff(path))
+            # An .a1 is the task's whole list of proteins, and an .a2 may name no others.
+            yield from (
+                [record] if file_beside(path, ".a1") else settle_mentions([record])
+            )
+        else:
+            with open_bytes(path) as opened:
+                reader, file = _reader_for(path, opened)
+                yield from settle_mentions(reader(path, file))
     except InputError as error:
         yield Record(str(path), error)
 
@@ -56,20 +88,43 @@ def may_hold_citations(path: Path) -> bool:
     if path == STDIN:
         return True
     try:
-        with open_bytes(path) as file:
-            head = file.peek(1024)
+        with open_bytes(path) as opened:
+            reader, file = _reader_for(path, opened)
+            if reader is read_json:
+                return bool(re.search(r'"(passages|documents|PubTator3)"', _head(file)))
     except InputError:
         return False
-    reader = next((BY_SUFFIX[s] for s in BY_SUFFIX if has_suffix(path, s)), None)
-    reader = reader or _reader_for(head)
-    if reader is read_json:
-        return re.search(rb'"(passages|documents|PubTator3)"\s*:', head) is not None
     return reader not in (_read_plain, read_pubtator, read_docbin)
 
 
-def _reader_for(head: bytes) -> Reader:
-    head = head.removeprefix(BOM_UTF8).lstrip()
-    return next((BY_START[s] for s in BY_START if re.match(s, head)), _read_plain)
+def _by_suffix(path: Path) -> Reader | None:
+    return next((BY_SUFFIX[s] for s in BY_SUFFIX if has_suffix(path, s)), None)
+
+
+def _reader_for(path: Path, file: Any) -> tuple[Reader, BufferedReader]:
+    """Return the reader, and the file to give it."""
+    if reader := _by_suffix(path) or _by_pattern(BY_START, _head(file)):
+        return reader, file
+    # Only now wait for a longer head: JSON Lines may come through a pipe one at a time.
+    file = BufferedReader(file, HEAD_BYTES)
+    head = _head(file)
+    if reader := _by_pattern(BY_FIRST_RECORD, head):
+        return reader, file
+    for kind, pattern in NOT_TEXT_BY_CONTENT.items():
+        if re.search(pattern, head):
+            raise InputError(
+                f"{path} is {kind}, not plain text. Save its text alone, or download "
+                "the papers as PubMed XML, MEDLINE, RIS or JATS."
+            )
+    return read_abstract_export if is_abstract_export(head) else _read_plain, file
+
+
+def _head(file: BufferedReader) -> str:
+    return file.peek(HEAD_BYTES).decode("utf-8-sig", "replace").lstrip()
+
+
+def _by_pattern(readers: dict[str, Reader], head: str) -> Reader | None:
+    return next((readers[start] for start in readers if re.match(start, head)), None)
 
 
 def _read_plain(path: Path, file: IO[bytes]) -> Iterator[Record]:

@@ -1,8 +1,8 @@
 """What the text readers share: a record of a file, and the checks on its parts."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain
+import unicodedata
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
@@ -12,8 +12,6 @@ from ..events.structures import Mention
 from .files import as_text, number_lines
 
 MAX_CHARACTERS = 1_000_000  # spaCy's `max_length`
-# A file counts as unannotated if this many documents at its start have no annotation.
-LOOKAHEAD = 1000
 
 
 class Deletion(NamedTuple):
@@ -35,10 +33,14 @@ class Record(NamedTuple):
     content: Document | Deletion | PassedOver | InputError
 
 
-def attempt(where: str, read: Callable[..., Document], *arguments: Any) -> Record:
+def attempt(
+    where: str, read: Callable[..., Document | PassedOver], *arguments: Any
+) -> Record:
     """Call `read(where, *arguments)`, and keep bad input from ending the file."""
     try:
         document = read(where, *arguments)
+        if isinstance(document, PassedOver):
+            return Record(where, document)
         check_length(where, len(document.text))
         names = [f"{m.label}{m.id}{m.identifiers}" for m in document.mentions or ()]
         "".join([document.id, document.text, *names]).encode()
@@ -93,7 +95,10 @@ def mention_at(
     if (
         not all(0 <= a < b <= len(text) for a, b in parts)
         or not found.strip()
-        or (stated and _letters(stated) not in map(_letters, (found, text[start:end])))
+        or (
+            stated
+            and not (_is_same(stated, found) or _is_same(stated, text[start:end]))
+        )
     ):
         raise InputError(
             f"{where}: offsets {start}-{end} give {found[:80]!r}, not "
@@ -103,32 +108,27 @@ def mention_at(
     return Mention(text[start:end], start, end, label.strip(), id_)
 
 
-def _letters(text: str) -> str:
-    """Some systems write a name in lower case, or without its hyphen."""
-    return re.sub(r"\W", "", text.lower())
+def _is_same(stated: str, found: str) -> bool:
+    """Some systems write a name in lower case, without its hyphen, or with b for β."""
+    if stated == found:
+        return True
+    stated, found = (re.sub(r"\W", "", name.lower()) for name in (stated, found))
+    if stated.isascii() == found.isascii():
+        return stated == found
+    plain, other = (stated, found) if stated.isascii() else (found, stated)
+    return len(other) < 200 and bool(
+        re.fullmatch("".join(map(_in_ascii, other)), plain)
+    )
+
+
+def _in_ascii(letter: str) -> str:
+    """Return a pattern for a letter's name, or any one letter in its place."""
+    name = unicodedata.name(letter, "?").split()[-1].lower().replace("lamda", "lambda")
+    return (
+        letter if letter.isascii() else f"(?:{re.escape(name)}|.)" if name[1:] else "."
+    )
 
 
 def concept_id(stated: str) -> str | None:
     """PubTator writes a dash, or None, for a mention that it could not link."""
     return None if stated.strip() in ("", "-", "None") else stated.strip()
-
-
-def annotated_throughout(records: Iterable[Record]) -> Iterator[Record]:
-    """In a file with annotations, a document without any has no mentions to find."""
-    records = iter(records)
-    start: list[Record] = []
-    is_annotated = False
-    try:
-        for record in records:
-            start.append(record)
-            content = record.content
-            is_annotated = isinstance(content, Document) and bool(content.mentions)
-            if is_annotated or len(start) == LOOKAHEAD:
-                break
-    except Exception:  # the documents ahead of a break in the file still count
-        yield from start
-        raise
-    for record in chain(start, records):
-        if is_annotated and isinstance(record.content, Document):
-            record.content.mentions = record.content.mentions or []
-        yield record

@@ -16,7 +16,7 @@ from ..errors import InputError
 from ..events._records import event_records
 from ..events.anchors import DocText, Records, write_records
 from ..events.document import Document
-from ..events.mentions import has_given_mentions, read_mentions, with_labels
+from ..events.mentions import has_given_mentions, label_set, read_mentions, with_labels
 from ..events.schema import GENIA_SIGNS, Schema, schema_from_json
 from ..events.scoring import TOTAL, score_events
 from ..events.storage import EVENTS, get_events
@@ -55,7 +55,7 @@ class EventExtractor(PipeWithBundledWeights):
         model.attrs.setdefault("modality_settings", ModalitySettings())
         self.nlp = nlp
         self.threshold = threshold
-        self.entity_labels = {label.lower() for label in labels}
+        self.entity_labels = label_set(labels)
         self.spans_key = spans_key
         self._training = _Training()
 
@@ -70,6 +70,11 @@ class EventExtractor(PipeWithBundledWeights):
         return tuple(self.schema.names) if self.has_weights else ()
 
     @property
+    def argument_labels(self) -> set[str]:
+        """The labels of the mentions that take part in events, in lower case."""
+        return self.entity_labels | label_set(self.schema.entity_labels)
+
+    @property
     def triggers(self) -> dict[str, dict[str, int]]:
         """For each type, how often each word triggers it in the training text."""
         self.require_weights()
@@ -80,9 +85,7 @@ class EventExtractor(PipeWithBundledWeights):
         return [records for batch in batches for records in self._predict(batch)]
 
     def _predict(self, docs: list[Doc]) -> list[Records]:
-        labels = self.entity_labels | {
-            label.lower() for label in self.schema.entity_labels
-        }
+        labels = self.argument_labels
         sources = list(map(DocText, docs))
         mentions = [
             with_labels(read_mentions(s, self.spans_key, keep_doc=False), labels)

@@ -11,7 +11,7 @@ from spacy.training import Example
 
 from ..errors import InputError
 from ..events.anchors import DocText
-from ..events.mentions import read_mentions, store_mentions, with_labels
+from ..events.mentions import label_set, read_mentions, store_mentions, with_labels
 from ..events.structures import Identifier, Mention
 from ..names import Names, read_names
 from ..names.abbreviations import defined_meaning, find_definitions
@@ -32,7 +32,7 @@ class NameLinker:
         self, name: str = FACTORY, *, labels: Sequence[str], spans_key: str | None
     ) -> None:
         self.name = name
-        self.entity_labels = {label.lower() for label in labels}
+        self.entity_labels = label_set(labels)
         self.spans_key = spans_key
         self.names = Names()
 

@@ -14,6 +14,7 @@ from ..batching import batches_of
 from ..events.anchors import DocText
 from ..events.mentions import (
     PROTEIN_LABELS,
+    UNTAGGED,
     get_mentions,
     has_given_mentions,
     store_mentions,
@@ -49,7 +50,7 @@ class ProteinTagger(PipeWithBundledWeights):
     def set_annotations(self, docs: Iterable[Doc], found: list[Extents | None]) -> None:
         for doc, extents in zip(docs, found, strict=True):
             if extents is not None:
-                store_mentions(DocText(doc), extents)
+                store_mentions(DocText(doc), _beside_given(doc, extents))
 
     def initialize(
         self,
@@ -100,7 +101,16 @@ class ProteinTagger(PipeWithBundledWeights):
 
 def _has_proteins(doc: Doc) -> bool:
     labels = (entity.label_.lower() for entity in doc.ents)
-    return has_given_mentions(doc) or any(label in PROTEIN_LABELS for label in labels)
+    return UNTAGGED not in doc.user_data and (
+        has_given_mentions(doc) or any(label in PROTEIN_LABELS for label in labels)
+    )
+
+
+def _beside_given(doc: Doc, extents: Extents) -> list[Any]:
+    """Given mentions of other things stay, and no protein is tagged within one."""
+    given = get_mentions(doc) if doc.user_data.pop(UNTAGGED, False) else []
+    taken = {n for m in given for n in range(m.start_char, m.end_char)}
+    return [*given, *(extent for extent in extents if taken.isdisjoint(range(*extent)))]
 
 
 def _extents(doc: Doc) -> Extents:
