@@ -1,3 +1,4 @@
+import gzip
 import os
 import sys
 from pathlib import Path
@@ -65,3 +66,14 @@ def prepared(tmp_path_factory):
     ]
     write_database(map(fact_of, events), folder / "database.jsonl")
     return folder
+
+
+@pytest.fixture
+def save(tmp_path):
+    def save(name, content):
+        content = content if isinstance(content, bytes) else content.encode()
+        is_gzipped = name.lower().endswith(".gz")
+        (tmp_path / name).write_bytes(gzip.compress(content) if is_gzipped else content)
+        return tmp_path / name
+
+    return save

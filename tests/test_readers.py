@@ -9,23 +9,14 @@ import spacy
 from spacy.tokens import DocBin
 
 from spacy_guspee import Identifier, InputError, set_mentions
+from spacy_guspee.events.document import Document
 from spacy_guspee.formats.documents import read_annotated, read_documents
 from spacy_guspee.formats.readers import read_records
 from spacy_guspee.formats.standoff import standoff_files
 
 from . import texts
+from .exports import EXPORTS, JATS
 from .texts import ANN, ANNOTATED, MENTIONS, SECOND, TEXT, article, article_set
-
-
-@pytest.fixture
-def save(tmp_path):
-    def save(name, content):
-        content = content if isinstance(content, bytes) else content.encode()
-        is_gzipped = name.lower().endswith(".gz")
-        (tmp_path / name).write_bytes(gzip.compress(content) if is_gzipped else content)
-        return tmp_path / name
-
-    return save
 
 
 def fields(document):
@@ -242,12 +233,23 @@ def mutated_value(rng, value):
 
 @pytest.mark.parametrize(
     "name",
-    ["a.pubtator", "a.jsonl", "bioc.json", "bioc.xml", "pubmed.xml", "a.ann", "a.a2"],
+    [
+        "a.pubtator",
+        "a.jsonl",
+        "bioc.json",
+        "bioc.xml",
+        "pubmed.xml",
+        "a.ann",
+        "a.a2",
+        "a.nxml",
+        *EXPORTS,
+    ],
 )
 def test_any_mutation_gives_documents_or_an_input_error(save, name):
     rng = random.Random(name)
     a1, a2 = ANN.split("\n", 1)
     seeds = {**ANNOTATED, "pubmed.xml": texts.PUBMED, "a.ann": ANN, "a.a2": a2}
+    seeds |= {**EXPORTS, "a.nxml": JATS}
     is_standoff = name in ("a.ann", "a.a2")
     text = save("a.txt", TEXT)
     if name == "a.a2":
@@ -261,7 +263,7 @@ def test_any_mutation_gives_documents_or_an_input_error(save, name):
         path = save(name, content)
         for _, read in read_records(text if is_standoff else path, is_standoff):
             kinds.add(isinstance(read, InputError))
-            if not isinstance(read, InputError):
+            if isinstance(read, Document):
                 for m in read.mentions or ():
                     assert read.text[m.start_char : m.end_char] == m.text != ""
                 read.id = "a"

@@ -19,8 +19,9 @@ TAKES_NUMBER = re.compile(
 )
 # What shows a raised number to be an isotope, a charge or part of a name: 32P, mc2155.
 AFTER_NUMBER = re.compile(r"(?!A |In |We |It |As )[A-Z][a-z]?(?![a-z])|[+\d]")
-# What a raised word belongs to: p27Kip1, gp91phox, 5th.
-TAKES_WORD = re.compile(r"(?<![\w-])(?:[gp]?p)?\d+$")
+# What a raised word belongs to: p27Kip1, gp91phox, 5th. On p53 and its kin it is an allele.
+TAKES_WORD = re.compile(r"(?<![\w-])(?!p[567]3$)(?:[gp]?p)?\d+$")
+MUTATION = re.compile(r"[A-Z]\d+[A-Z]|Δ")
 # The source of a formula, and what is said of a picture or in a footnote.
 UNSPOKEN = {
     "tex-math", "annotation", "annotation-xml", "alt-text", "long-desc", "object-id", "fn",
@@ -118,7 +119,14 @@ def _lowered(match: re.Match[str]) -> str:
         TAKES_NUMBER.search(before) or AFTER_NUMBER.match(after)
     ):
         return " " if after[:1].isalnum() else gap
-    is_allele = before[-1:].isalnum() and any(map(str.isalpha, raised))
+    if not (before[-1:].isalnum() and any(map(str.isalpha, raised))):
+        return match[1]
+    if MUTATION.search(
+        raised
+    ):  # in brackets, the parser does not take it for the subject
+        return f" ({raised}){gap}"
     return (
-        f" {raised}{gap}" if is_allele and not TAKES_WORD.search(before) else match[1]
+        match[1]
+        if TAKES_WORD.search(before) and "/" not in raised
+        else f" {raised}{gap}"
     )
