@@ -134,6 +134,7 @@ def test_a_docbin_is_streamed_as_spacy_would_load_it(save):
     docs = [make_doc(blank, Document("", text)) for text in texts]
     content = spacy.tokens.DocBin(docs=docs).to_bytes()
     assert [d.text for d in documents_in(save("a.spacy", content))] == texts
-    assert not documents_in(save("b.spacy", spacy.tokens.DocBin().to_bytes()))
+    [empty] = documents_in(save("b.spacy", spacy.tokens.DocBin().to_bytes()))
+    assert empty.reason == "files without documents"
     [error] = documents_in(save("c.spacy", content[:-10]))
     assert "c.spacy is not a DocBin" in str(error) and "cut short" in str(error)

@@ -1,6 +1,7 @@
 import io
 import json
 import random
+import re
 
 import pytest
 from lxml import etree
@@ -54,6 +55,23 @@ def test_every_export_gives_the_same_papers(read, save, name, form):
     ]
     assert passages(papers[2]) == [("title", "A Book"), ("abstract", "A text.")]
     assert may_hold_citations(save(name, content))
+
+
+@pytest.mark.parametrize("name", EXPORTS)
+def test_no_break_spaces_in_an_export_stay_within_its_text(read, name):
+    odd = re.sub(
+        r"(?m)^.*(BACKGROUND|van der).*",
+        lambda m: m[0].replace(" ", "\xa0"),
+        EXPORTS[name],
+    )
+    found, clean = read(name, odd)[0], read(name, EXPORTS[name])[0]
+    assert found.text.replace("\xa0", " ") == clean.text
+
+
+def test_pubtator_with_a_title_row_or_padded_lines(read):
+    note, first, _ = read("a.txt", "My search\n" + texts.PUBTATOR.replace("\n", " \n"))
+    assert "a.txt:1: a PubTator document starts with" in str(note)
+    assert (first.text, len(first.mentions)) == (texts.TEXT, 4)
 
 
 def test_an_export_of_one_abstract_has_no_number(read):

@@ -6,7 +6,6 @@ from collections import defaultdict
 from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
-from xml.sax.saxutils import escape
 
 from spacy_guspee.corpora.sources import corpus_folder, genia_events
 from spacy_guspee.events.document import Document
@@ -63,41 +62,3 @@ def all_of_genia(folder: Path, suffixes: tuple[str, ...]) -> Path:
             if file.suffix in suffixes:
                 shutil.copyfile(file, target / file.name)
     return target
-
-
-def write_pubmed_xml(documents: list[Document], folder: Path) -> Path:
-    articles = (
-        f"<PubmedArticle><MedlineCitation><PMID>{d.id}</PMID><Article><Abstract><AbstractText>"
-        f"{escape(d.text)}</AbstractText></Abstract></Article></MedlineCitation></PubmedArticle>"
-        for d in documents
-    )
-    return _write(
-        folder / "text.xml", f"<PubmedArticleSet>{''.join(articles)}</PubmedArticleSet>"
-    )
-
-
-def write_bioc(documents: list[Document], folder: Path) -> Path:
-    items = (
-        f"<document><id>{d.id}</id><passage><offset>0</offset><text>{escape(d.text)}</text>"
-        "</passage></document>"
-        for d in documents
-    )
-    return _write(folder / "text.xml", f"<collection>{''.join(items)}</collection>")
-
-
-def write_pubtator(documents: list[Document], folder: Path) -> Path:
-    blocks = (
-        f"{d.id}|t|Title\n{d.id}|a|{' '.join(d.text.split())}\n\n" for d in documents
-    )
-    return _write(folder / "text.pubtator", "".join(blocks))
-
-
-def write_text_files(documents: list[Document], folder: Path) -> Path:
-    for document in documents:
-        _write(folder / f"{document.id}.txt", document.text)
-    return folder
-
-
-def _write(path: Path, text: str) -> Path:
-    path.write_text(text, "utf8")
-    return path

@@ -29,7 +29,7 @@ from spacy_guspee.pipeline.corpus import read_docbins
 from spacy_guspee.pipeline.names import attach_names
 
 from ..experiment import CORPUS
-from . import inputs
+from . import inputs, readers
 from .measuring import Job
 
 Work = Callable[[], object]
@@ -120,17 +120,8 @@ def read_tables(source: Path, scratch: Path) -> Work:
     return partial(read_names, [source])
 
 
-def reader(write: Callable[..., Path], source: Path, scratch: Path) -> Work:
-    path = write(list(read_documents([source])), scratch)
-    return lambda: drain(read_documents([path]))
-
-
-def read_as_is(source: Path, scratch: Path) -> Work:
-    return lambda: drain(read_documents([source]))
-
-
 def read_docbin(source: Path, scratch: Path) -> Work:
-    return read_as_is(parses_of(source), scratch)
+    return readers.reading(parses_of(source), scratch)
 
 
 def writer(write: Callable[[list[Doc]], object], source: Path, scratch: Path) -> Work:
@@ -173,11 +164,9 @@ INTERFACES: dict[str, Job] = {
     "`event_parser` component, events read": partial(component, "event_parser"),
     "`guspee_proteins`, with the tokenizer": proteins,
     "`guspee_names`": names,
-    "reading JSON Lines": read_as_is,
-    "reading .txt files": partial(reader, inputs.write_text_files),
-    "reading PubMed XML": partial(reader, inputs.write_pubmed_xml),
-    "reading PubTator": partial(reader, inputs.write_pubtator),
-    "reading BioC XML": partial(reader, inputs.write_bioc),
+    "reading JSON Lines": readers.reading,
+    "reading .txt files": readers.read_text_files,
+    **{f"reading {name}": job for name, job in readers.JOBS.items()},
     "reading a DocBin": read_docbin,
     "writing JSON Lines": partial(writer, write_jsonl),
     "writing standoff": partial(writer, write_standoff),

@@ -124,7 +124,11 @@ def _document(where: str, record: list[Paragraph], pmid: str) -> Document | Pass
 
 def _abstract(texts: list[str]) -> list[str]:
     """texts: The paragraphs between the title and the ids."""
-    texts = [text for text in texts if not NOT_ABSTRACT.match(text)]
+    texts = [
+        text
+        for text in texts
+        if not NOT_ABSTRACT.match(" ".join(text[:40].split()) + " ")
+    ]
     if texts and _is_authors(texts[0]):
         texts = texts[1:]
     own = [text for text in texts if not OTHER_ABSTRACT.match(text)]
@@ -137,6 +141,6 @@ def _is_authors(text: str) -> bool:
     """Each ends in initials, as "van Dijk JA(1)" does, or is a group with capitals."""
     words = text.split()
     has_initials = re.match(
-        r"(\S+ ){1,4}[A-Z]{1,3}( Jr| \d\w\w)?(\(\d+\))*([,;]|\.$)", text
+        r"(\S+ ){1,4}[A-Z]{1,3}( Jr| \d\w\w)?(\(\d+\))*([,;]|\.$)", " ".join(words)
     )
     return sum(map(str.islower, words)) < len(words) * (0.6 if has_initials else 0.15)

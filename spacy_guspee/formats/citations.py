@@ -16,8 +16,9 @@ from typing import IO, NamedTuple
 from ..errors import InputError
 from ..events.document import Document
 from .files import STDIN, is_stream
+from .given_mentions import LOOKAHEAD_DOCUMENTS
 from .readers import may_hold_citations
-from .records import LOOKAHEAD, Deletion, PassedOver, Record
+from .records import Deletion, PassedOver, Record
 from .sources import Source
 
 REASONS = (
@@ -94,7 +95,7 @@ def sifted(
 def _peek(records: Iterator[Record]) -> tuple[Iterator[Record], bool]:
     """Tell by its first sound record if a pipe brings papers. Any other must stream."""
     head = []
-    for record in islice(records, LOOKAHEAD):
+    for record in islice(records, LOOKAHEAD_DOCUMENTS):
         head.append(record)
         if not isinstance(content := record.content, InputError):
             is_plain = isinstance(content, Document) and not (

@@ -11,7 +11,7 @@ from .papers import TITLE, Ids, abstract_passages, has_retracted_type, paper, ye
 from .records import PassedOver, Record, attempt
 from .tagged import Fields, tagged_records
 
-FIELD = re.compile(r"(?=.{4}-|\w+\s-)([A-Z]{2,4})\s*-(?:\s|$)")
+FIELD = re.compile(r"(?=.{4}[-–]|\w+\s-)([A-Z]{2,4})\s*[-–](?:\s|$)")
 # The title in English comes first. A whole book has only a BTI.
 TITLES = ("TI", "TT", "BTI")
 RETRACTIONS = ("RIN", "RRI", "ROF")

@@ -34,8 +34,9 @@ LABEL_WORD = (
     "|IMPLICATION|SUMMARY)"
 )
 LABEL = re.compile(
-    rf"((?:(?:^|(?<=[.?!] ))[A-Z ,/&'-]{{0,40}}?)?\b{LABEL_WORD}[A-Z ,/&()-]{{0,40}}:) "
+    rf"((?:(?:^|(?<=[.?!]\s))[A-Z\s,/&'-]{{0,40}}?)?\b{LABEL_WORD}[A-Z\s,/&()-]{{0,40}}:)\s"
 )
+LABEL_END = re.compile(r":(?<=[A-Z)]:)")  # quicker to look for
 # A notice repeats the title of the paper that it retracts, so it supports nothing either.
 RETRACTED_TYPES = {
     "retracted publication",
@@ -89,14 +90,16 @@ def cited(document: Document, ids: Ids, citation: Citation) -> Document | Passed
 
 def abstract_passages(text: str) -> Iterator[Passage]:
     """Part an abstract at its labels. Each label is a passage, as a heading would be."""
-    parts = LABEL.split(text) if ": " in text else [text]
+    parts = LABEL.split(text) if LABEL_END.search(text) else [text]
     return ((ABSTRACT, part.strip()) for part in parts)
 
 
 def section_name(*headings: str) -> str:
     """Return the usual name for the first heading that has one."""
     for heading in headings:
-        words = re.sub(r"^([\d.]+|[ivx]+\.)\s*", "", heading.lower()).strip(" .:")
+        words = re.sub(
+            r"^([\d.]+|[ivx]+\.)\s*", "", " ".join(heading.lower().split())
+        ).strip(" .:")
         for name, pattern in _SECTIONS:
             if pattern.search(words):
                 return name

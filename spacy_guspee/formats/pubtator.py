@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
@@ -29,7 +30,7 @@ def read_pubtator(
 ) -> Iterator[Record]:
     """check_names: Refuse a document in which a mention's offsets give other words."""
     return (
-        attempt(block[0][0], _document, block, check_names)
+        attempt(block[0][0], _padded_or_not, block, check_names)
         for block in _blocks(record_lines(path, file))
     )
 
@@ -45,6 +46,20 @@ def _blocks(lines: Iterable[tuple[str, str]]) -> Iterator[list[tuple[str, str]]]
         block.append((where, line))
     if block:
         yield block
+
+
+def _padded_or_not(
+    where: str, block: list[tuple[str, str]], check_names: bool
+) -> Document:
+    """Spaces at the end of the title count, unless the offsets only fit without them."""
+    try:
+        return _document(where, block, check_names)
+    except InputError:
+        with suppress(InputError):
+            return _document(
+                where, [(at, line.rstrip(" ")) for at, line in block], check_names
+            )
+        raise
 
 
 def _document(where: str, block: list[tuple[str, str]], check_names: bool) -> Document:

@@ -15,7 +15,7 @@ from .given_mentions import settle_mentions
 from .json_text import read_json
 from .medline import read_medline
 from .pubtator import read_pubtator
-from .records import Record, attempt, read_plain_text
+from .records import PassedOver, Record, attempt, read_plain_text
 from .ris import read_ris
 from .standoff import entities_beside, read_standoff
 from .xml_text import read_xml
@@ -42,6 +42,7 @@ PREAMBLE = r"(?:[^\r\n]{1,200}[\r\n]\s*+){0,6}?"
 BY_FIRST_RECORD: dict[str, Reader] = {
     rf"{PREAMBLE}PMID\s?-\s+\d+\s+[A-Z]{{2,4}}\s*-\s": read_medline,
     rf"{PREAMBLE}TY\s{{1,2}}-\s+\w+\s+[A-Z][A-Z0-9]\s{{1,2}}-": read_ris,
+    rf"{PREAMBLE}\d+\|t\|": read_pubtator,
 }
 HEAD_BYTES = 1 << 16
 # Read as text, these would give events at offsets in markup, or none at all.
@@ -78,7 +79,11 @@ def read_records(path: Path, annotated: bool = False) -> Iterator[Record]:
         else:
             with open_bytes(path) as opened:
                 reader, file = _reader_for(path, opened)
-                yield from settle_mentions(reader(path, file))
+                records = settle_mentions(reader(path, file))
+                yield next(
+                    records, Record(str(path), PassedOver("files without documents"))
+                )
+                yield from records
     except InputError as error:
         yield Record(str(path), error)
 

@@ -12,7 +12,7 @@ from .papers import TITLE, Ids, abstract_passages, has_retracted_type, paper, ye
 from .records import PassedOver, Record, attempt
 from .tagged import Fields, tagged_records
 
-FIELD = re.compile(r"([A-Z][A-Z0-9])\s{1,2}-(?:\s|$)")
+FIELD = re.compile(r"([A-Z][A-Z0-9])\s{1,2}[-–](?:\s|$)")
 LINKS = ("UR", "L1", "L2", "LK")
 NOTES = ("AN", "ID", "N1", "M2", "U1", "U2", "C1", "C2", "C3")
 PUBMED_LINK = (
