@@ -8,6 +8,8 @@ from spacy_guspee.events.scoring import TOTAL, score_events, score_modifications
 from spacy_guspee.formats.documents import read_annotated
 from spacy_guspee.formats.standoff import read_standoff
 
+from .helpers import ROOT
+
 TEXT = "A (A1) blocks the gene expression of B strongly."
 A1 = "T1\tProtein 0 1\tA\nT2\tProtein 3 5\tA1\nT3\tProtein 37 38\tB\n"
 GOLD = """*\tEquiv T1 T2
@@ -98,3 +100,34 @@ def test_every_count_of_the_shared_task_s_scorer(public_data, system, mode):
     assert {name: astuple(counts) for name, counts in scores.items()} == {
         name: tuple(map(int, counts)) for name, *counts in rows
     }
+
+
+def test_a_second_answer_for_one_gold_modification_is_dropped():
+    case = ROOT / "tests" / "cases" / "task3-duplicates"
+    [gold] = read_annotated([case / "gold"])
+    answers = read_standoff(case / "gold" / "1.txt", case / "pred" / "1.a2").events
+    assert astuple(score_modifications([(gold, answers)])["Negation"]) == (1, 1, 1, 1)
+    assert astuple(score_events([(gold, answers)])[TOTAL]) == (1, 1, 2, 1)
+
+
+def expressions(*triggers):
+    return "".join(
+        f"T{n}\tGene_expression {TEXT.index(word)} {TEXT.index(word) + len(word)}\t{word}\n"
+        f"E{n}\tGene_expression:T{n} Theme:T3\n"
+        for n, word in enumerate(triggers, 4)
+    )
+
+
+@pytest.mark.parametrize(
+    "gold, answers, expected",
+    [
+        (["expression"], ["gene", "expression", "strongly"], (1, 1, 2, 1)),
+        (["gene expression", "expression"], ["expression", "the"], (2, 2, 2, 2)),
+        (["gene expression", "expression"], ["the", "expression"], (2, 2, 2, 2)),
+    ],
+)
+def test_right_answers_count_up_to_the_gold_events_they_match(
+    tmp_path, gold, answers, expected
+):
+    pairs = written(tmp_path, expressions(*gold), expressions(*answers))
+    assert astuple(score_events(pairs)[TOTAL]) == expected

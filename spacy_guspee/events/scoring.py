@@ -1,8 +1,9 @@
 """Score events as BioNLP'09 Tasks 1 and 3 do, strictly or approximately."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import astuple, dataclass
+from functools import partial
 from itertools import permutations, product
 from typing import NamedTuple
 
@@ -89,10 +90,7 @@ class Matcher:
 
     def matches(self, answer: Shape) -> list[Shape]:
         """Return the gold events that an answer matches."""
-        return [gold for gold in self.gold[answer.type] if self._same(answer, gold)]
-
-    def matches_as_argument(self, answer: Shape, gold: Shape) -> bool:
-        return self._same(answer, gold, nested=True)
+        return [gold for gold in self.gold[answer.type] if self.same(answer, gold)]
 
     def _entity(self, mention: Mention) -> range:
         return self.first_alias.get(_extent(mention), _extent(mention))
@@ -112,7 +110,7 @@ class Matcher:
             end += 1
         return start, end
 
-    def _same(
+    def same(
         self, answer: Shape | range, gold: Shape | range, *, nested: bool = False
     ) -> bool:
         if self.strict or isinstance(answer, range) or isinstance(gold, range):
@@ -139,7 +137,7 @@ class Matcher:
         inner = [[a for a in side if a not in entities[0]] for side in (ours, theirs)]
         return any(
             all(
-                role == gold_role and self._same(answer, gold, nested=True)
+                role == gold_role and self.same(answer, gold, nested=True)
                 for (role, answer), (gold_role, gold) in zip(
                     order, inner[1], strict=True
                 )
@@ -152,6 +150,18 @@ def _extent(mention: Mention) -> range:
     return range(mention.start_char, mention.end_char)
 
 
+def _count(
+    answers: list[Shape], gold: list[Shape], same: Callable[[Shape, Shape], bool]
+) -> Counts:
+    """Count one type in one document."""
+    matches = [pair for pair in product(answers, gold) if same(*pair)]
+    right, found = ({pair[side] for pair in matches} for side in (0, 1))
+    # As in the shared task, right answers beyond the number of gold items that they
+    # match are neither right nor wrong.
+    surplus = max(0, len(right) - len(found))
+    return Counts(len(gold), len(found), len(answers) - surplus, len(right) - surplus)
+
+
 def score_events(
     pairs: Iterable[tuple[Document, Iterable[Event]]], *, strict: bool = False
 ) -> dict[str, Counts]:
@@ -159,22 +169,14 @@ def score_events(
 
     pairs: Each gold document with the events predicted for it.
     """
-    tallies: dict[str, list[int]] = defaultdict(lambda: [0, 0, 0, 0])
+    counts: dict[str, Counts] = defaultdict(Counts)
     for gold, events in pairs:
         matcher = Matcher(gold, strict=strict)
-        found: set[Shape] = set()
-        for answer in matcher.shapes(events):
-            matches = matcher.matches(answer)
-            # A second answer for the same gold events is neither right nor wrong.
-            if not matches or not found.issuperset(matches):
-                tallies[answer.type][2] += 1
-                tallies[answer.type][3] += bool(matches)
-                found.update(matches)
-        for type_, shapes in matcher.gold.items():
-            tallies[type_][0] += len(shapes)
-            tallies[type_][1] += len(found.intersection(shapes))
-    counts = {type_: Counts(*tallies[type_]) for type_ in sorted(tallies)}
-    return {**counts, TOTAL: sum(counts.values(), Counts())}
+        answers = matcher.shapes(events)
+        for type_ in {*matcher.gold, *(answer.type for answer in answers)}:
+            ours = [answer for answer in answers if answer.type == type_]
+            counts[type_] += _count(ours, matcher.gold[type_], matcher.same)
+    return {**dict(sorted(counts.items())), TOTAL: sum(counts.values(), Counts())}
 
 
 def score_modifications(
@@ -193,15 +195,5 @@ def score_modifications(
                 matcher.shapes(event for event in side if getattr(event, flag))
                 for side in (answers, gold.events or ())
             )
-            matches = [
-                (answer, shape)
-                for answer, shape in product(ours, theirs)
-                if matcher.matches_as_argument(answer, shape)
-            ]
-            counts[name] += Counts(
-                len(theirs),
-                len({shape for _, shape in matches}),
-                len(ours),
-                len({answer for answer, _ in matches}),
-            )
+            counts[name] += _count(ours, theirs, partial(matcher.same, nested=True))
     return counts
