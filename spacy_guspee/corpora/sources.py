@@ -4,27 +4,44 @@ import os
 import subprocess
 import sys
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import srsly
 
 GENIA = "bionlp-st-2009"
 ASSETS = Path("assets/public")
 
 
 def corpus_folder(name: str) -> Path:
-    """Return a public corpus's folder, fetching the project's assets if need be."""
+    """Return a public corpus's folder, fetching its assets if need be."""
     offline = os.environ.get("GUSPEE_DATA")
     folder = Path(offline or ASSETS) / name
-    if not offline and not folder.is_dir():
-        extra = [] if name == GENIA else ["--extra"]
-        subprocess.run(
-            [sys.executable, "-m", "spacy", "project", "assets", ".", *extra],
-            check=False,
-        )
-    if not folder.is_dir():
+    if not offline and (assets := _missing_assets(folder)):
+        _fetch(assets)
+    if not folder.is_dir() or (not offline and _missing_assets(folder)):
         raise FileNotFoundError(
-            f"The corpus {folder} is missing. Run `spacy project assets` with network "
-            f"access, or set GUSPEE_DATA to a folder that holds {name}/."
+            f"The corpus {folder} is missing. Run `spacy project assets --extra` with "
+            f"network access, or set GUSPEE_DATA to a folder that holds {name}/."
         )
     return folder
+
+
+def _missing_assets(folder: Path) -> list[dict[str, Any]]:
+    return [
+        {**asset, "dest": str(path.absolute())}
+        for asset in srsly.read_yaml("project.yml")["assets"]
+        if (path := Path(asset["dest"])).is_relative_to(folder) and not path.exists()
+    ]
+
+
+def _fetch(assets: list[dict[str, Any]]) -> None:
+    """Weasel fetches all of a project's assets, so these get a project of their own."""
+    ASSETS.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory() as project:
+        srsly.write_yaml(Path(project, "project.yml"), {"assets": assets})
+        command = ["spacy", "project", "assets", project, "--extra"]
+        subprocess.run([sys.executable, "-m", *command], check=False)
 
 
 def genia_events(part: str) -> Path:
