@@ -7,13 +7,38 @@ import random
 import pytest
 
 from spacy_guspee import InputError
-from spacy_guspee.database import reading
+from spacy_guspee.curation.known import KnownFacts
+from spacy_guspee.curation.relations import BINDS, GENERAL, Relation
+from spacy_guspee.database import reading, signor
 from spacy_guspee.database.facts import Fact, readings
-from spacy_guspee.database.reading import DATE, read_database, survey_database
-from spacy_guspee.database.relations import NOT_PROTEIN, TOO_LARGE
+from spacy_guspee.database.reading import read_database, survey_database
+from spacy_guspee.database.relations import (
+    COLOCALIZED,
+    GENETIC,
+    NOT_PROTEIN,
+    TOO_LARGE,
+    UNNAMED,
+)
+from spacy_guspee.database.tables import DATE
+from spacy_guspee.formats.tables import read_table
 
-from .helpers import EXPRESSION, NEG, POS, fact
+from .helpers import EXPRESSION, NEG, POS, ROOT, fact
 
+
+def mitab_row(
+    a,
+    b,
+    kind='psi-mi:"MI:0915"(physical association)',
+    method="-",
+    aliases=("-", "-"),
+    ids=("x:1", "x:2"),
+):
+    """a, b: The alternative identifiers."""
+    taxa = ["taxid:9606"] * 2
+    return [*ids, a, b, *aliases, method, "-", "-", *taxa, kind, "-", "-", "-"]
+
+
+CASES = ROOT / "tests" / "cases"
 UNSIGNED = (NEG, POS, "Regulation")
 SIGNOR_HEADER = ["ENTITYA", "TYPEA", "ENTITYB", "TYPEB", "EFFECT", "MECHANISM"]
 TABLES = {
@@ -29,7 +54,28 @@ TABLES = {
     "SIGNOR": [
         [*SIGNOR_HEADER, "SENTENCE", "SIGNOR_ID"],
         ["A1", "protein", "B1", "complex", "up-regulates", "", 'a "b",\nc; d', "1"],
-        ["A2", "protein", "B2", "protein", "down-regulates", "binding", "", "2"],
+        ["A2", "protein", "B2", "protein", "down-regulates", "cleavage", "", "2"],
+    ],
+    "OmniPath": [
+        ["source", "target", "is_directed", "is_stimulation", "is_inhibition"],
+        ["A1", "B1", "True", "True", "False"],
+        ["A2", "COMPLEX:B2", "0", "0", "0"],
+    ],
+    "BioGRID": [
+        [
+            "#BioGRID Interaction ID",
+            "Official Symbol Interactor A",
+            "Official Symbol Interactor B",
+            "Experimental System Type",
+        ],
+        ["1", "A1", "B1", "physical"],
+        ["2", "A2", "B2", "physical"],
+        ["3", "A3", "B3", "genetic"],
+    ],
+    "MITAB": [
+        (CASES / "biogrid.mitab.txt").read_text().splitlines()[0].split("\t"),
+        mitab_row("entrez gene/locuslink:A1", "entrez gene/locuslink:B1"),
+        mitab_row("uniprotkb:P04637", "biogrid:1|entrez gene/locuslink:B2"),
     ],
 }
 
@@ -92,7 +138,7 @@ def test_a_state_change_is_evidence_for_any_event_and_either_sign(survey):
 
 
 def test_only_a_sif_file_lists_several_targets(survey):
-    text = "A\tactivates\tB\tC\t0.9"
+    text = "A\tactivates\tB\tC\t0.9\t1e-5\t12345678"
     assert survey(text, "net.sif").facts == [acts(POS, "B"), acts(POS, "C")]
     assert survey(text, "net.tsv").facts == [acts(POS, "B")]
 
@@ -100,11 +146,29 @@ def test_only_a_sif_file_lists_several_targets(survey):
 @pytest.mark.parametrize(
     "effect, mechanism, expected",
     [
-        ("down-regulates activity", "phosphorylation", [acts(POS, PHOSPHORYLATED)]),
-        ("up-regulates", "dephosphorylation", [acts(NEG, PHOSPHORYLATED)]),
-        ("down-regulates quantity by destabilization", "", [acts(POS, DEGRADED)]),
-        ("up-regulates quantity by stabilization", "", [acts(NEG, DEGRADED)]),
-        ("up-regulates", "binding", [BOUND]),
+        (
+            "down-regulates activity",
+            "phosphorylation",
+            [acts(POS, PHOSPHORYLATED), acts(NEG, "B")],
+        ),
+        (
+            "up-regulates",
+            "dephosphorylation",
+            [acts(NEG, PHOSPHORYLATED), acts(POS, "B")],
+        ),
+        (
+            "down-regulates quantity by destabilization",
+            "",
+            [acts(POS, DEGRADED), acts(NEG, "B")],
+        ),
+        (
+            "up-regulates quantity by stabilization",
+            "",
+            [acts(NEG, DEGRADED), acts(POS, "B")],
+        ),
+        ("up-regulates", "binding", [BOUND, acts(POS, "B")]),
+        ("unknown", "binding", [BOUND]),
+        ("up-regulates", "relocalization", [acts(UNSIGNED, MOVED), acts(POS, "B")]),
         ("down-regulates", "cleavage", [acts(NEG, "B")]),
         ("unknown", "", [acts(UNSIGNED, "B")]),
         (
@@ -174,11 +238,209 @@ def test_a_folder_mixes_formats_and_holds_notes(tmp_path):
     assert found.formats["SIGNOR members"].skipped.total() == 1
 
 
+def binds(a, b):
+    return fact("Binding", Theme=sorted([a, b]))
+
+
+def event_on(name, *types):
+    return Fact(types, (("Theme", name),))
+
+
+def expressed(name):
+    return event_on(name, EXPRESSION, "Transcription")
+
+
+def phosphorylates(enzyme, substrate):
+    return acts(POS, event_on(substrate, "Phosphorylation"), enzyme)
+
+
+@pytest.mark.parametrize(
+    "name, expected",
+    [
+        (
+            "signor-no-header.tsv",
+            [phosphorylates("MAP2K1", "MAPK1"), acts(POS, "MAPK1", "MAP2K1")],
+        ),
+        ("indra-inactive-subject.json", [acts(NEG, "AKT1", "PTEN")]),
+        ("numeric-targets.sif", [binds("7157", n) for n in ("4193", "1026", "472")]),
+        ("extra-column.sif", [acts(POS, "MDM2", "TP53")]),
+        ("columns-in-another-order.tsv", [acts(POS, expressed("MDM2"), "TP53")]),
+        ("omnipath.tsv", [acts(POS, "STAT3", "JAK2"), acts(POS, "SOCS3", "IL6")]),
+        ("biogrid.mitab.txt", [binds("TRAF6", "IRAK1")]),
+    ],
+)
+def test_downloads_give_their_facts(name, expected):
+    found = survey_database([CASES / name])
+    assert set(found.facts) == set(expected)
+    assert not any(tally.skipped for tally in found.formats.values())
+
+
+def test_bel_is_refused_by_name():
+    with pytest.raises(InputError, match=r"statements\.bel is BEL"):
+        read_database([CASES / "statements.bel"])
+
+
+def test_an_unknown_relation_is_counted():
+    tally = survey_database([CASES / "unknown-relation.sif"]).formats["SIF"]
+    assert tally == reading.Tally(1, 2, {"the unknown relation 'suppresses'": 1})
+
+
+@pytest.mark.parametrize(
+    "source, relation, target, status",
+    [
+        ("SOCS1", Relation(GENERAL, -1), "JAK2", "known"),
+        ("SOCS1", Relation(GENERAL, 1), "JAK2", "contradicting"),
+        ("JAK2", BINDS, "SOCS1", "known"),
+        ("JAK2", Relation(GENERAL, 1), "STAT3", "known"),
+        ("JAK2", Relation("phosphorylation", 1), "STAT3", "known"),
+        ("JAK2", Relation("phosphorylation", -1), "STAT3", "contradicting"),
+        ("CASP3", Relation(GENERAL, -1), "PARP1", "known"),
+    ],
+)
+def test_signor_s_effect_and_mechanism_both_count(source, relation, target, status):
+    known = KnownFacts(read_database([CASES / "signor-effect.tsv"]))
+    assert known.status(source, relation, target) == status
+
+
+def test_no_signed_row_of_signor_loses_its_sign(public_data):
+    signed = 0
+    for path in (public_data / "pathways" / "signor").glob("*.?sv"):
+        table = read_table(path, [("SIGNOR", signor.LAYOUT)])
+        for row in table.rows if table else ():
+            a, _, b, _, effect, _ = row[1]
+            [facts] = signor.read_signor([row])
+            if "regulates" in effect and facts != NOT_PROTEIN:
+                sign, known = 1 if effect.startswith("up") else -1, KnownFacts(facts)
+                assert known.status(a, Relation(GENERAL, sign), b) == "known"
+                assert known.status(a, Relation(GENERAL, -sign), b) == "contradicting"
+                signed += 1
+    assert signed == 152
+
+
+@pytest.mark.parametrize(
+    "header, row, expected",
+    [
+        ("source interaction target evidence", "A activates B X", [acts(POS, "B")]),
+        ("Target,Relation,Source", "B,inhibits,A", [acts(NEG, "B")]),
+        ("node2,type,node1", "B,inhibits,A", [acts(NEG, "B")]),
+        ("source,target,regulator,effect", "X,B,A,-1", [acts(NEG, "B")]),
+        ("source,target,effect", "A,B,activation", [acts(POS, "B")]),
+        ("source,target,interaction,sign", "A,B,binds,+", [BOUND, acts(POS, "B")]),
+        ("source,target,type", "A,B,Repression", [acts(NEG, EXPRESSED)]),
+        ("source,target,mor", "A,B,−1.0", [acts(NEG, EXPRESSED)]),
+        ("source,target,mode", "A,B,binding", [BOUND]),
+        ("target,source,mor", "B,A,1", [acts(POS, EXPRESSED)]),
+        ("PMID,Effect,Target gene,TF", "1,Unknown,B,A", [acts(UNSIGNED, EXPRESSED)]),
+    ],
+)
+def test_a_header_decides_the_columns(survey, header, row, expected):
+    assert set(survey(f"{header}\n{row}", "net.sif").facts) == set(expected)
+
+
+@pytest.mark.parametrize(
+    "row, expected",
+    [
+        ("P1,P2,A,B,1,0,1", [acts(NEG, "B")]),
+        ("P1,P2,A,B,TRUE,TRUE,TRUE", [acts(NEG, "B"), acts(POS, "B")]),
+        ("P1,P2,A,B,True,False,False", [acts(UNSIGNED, "B")]),
+        ("P1,P2,B,A,0,0,0", [BOUND]),
+        ("P1,P2,A,B,1,1,0,transcriptional", [acts(POS, EXPRESSED)]),
+        ("COMPLEX:P1_P3,P2,A_C,B,1,1,0", [acts(POS, "B"), acts(POS, "B", "C")]),
+        ("P1,P2,C4B_2,,1,1,0", [acts(POS, "P2", "C4B_2")]),
+        ("2244,P2,ASPIRIN,B,1,0,1", NOT_PROTEIN),
+    ],
+)
+def test_omnipath_s_interactions_are_mapped(survey, row, expected):
+    header = "source,target,source_genesymbol,target_genesymbol,is_directed,"
+    found = survey(f"{header}is_stimulation,is_inhibition,type\n{row}\nP8,P9,Y,Z,0,0,0")
+    skipped = list(found.formats["OmniPath"].skipped)
+    assert set(found.facts) - {binds("Y", "Z")} | set(skipped) == (
+        {expected} if isinstance(expected, str) else set(expected)
+    )
+
+
+def test_omnipath_s_enzymes_and_complexes_are_mapped(survey):
+    rows = [f"P1,P2,A,B,S,{kind}" for kind in ("dephosphorylation", "acetylation")]
+    header = "enzyme,substrate,enzyme_genesymbol,substrate_genesymbol,residue_type,modification"
+    found = survey("\n".join([header, *rows]))
+    assert found.facts == [acts(NEG, PHOSPHORYLATED)]
+    assert found.formats["OmniPath"].skipped == {"no event type for acetylation": 1}
+    found = survey("name\tcomponents\tcomponents_genesymbols\nX\tP1_P2_P3\tA_B_C")
+    assert found.facts == [BOUND, binds("A", "C"), binds("B", "C")]
+
+
+def test_biogrid_s_rows_are_mapped(survey):
+    header = [*TABLES["BioGRID"][0], "Experimental System", "Modification"]
+    rows = [
+        ["1", "A", "B", "physical", "Biochemical Activity", "Phosphorylation"],
+        ["2", "A", "C", "genetic", "Dosage Rescue", "-"],
+        ["3", "A", "D", "physical", "Co-localization", "-"],
+        ["4", "A", "-", "physical", "Two-hybrid", "-"],
+    ]
+    found = survey(table([header, *rows]))
+    assert found.facts == [BOUND, acts(POS, PHOSPHORYLATED)]
+    assert list(found.formats["BioGRID"].skipped) == [GENETIC, COLOCALIZED, UNNAMED]
+
+
+@pytest.mark.parametrize("has_header", [True, False])
+def test_mitab_rows_are_mapped(survey, has_header):
+    gene = "entrez gene/locuslink:{}".format
+    intact = "psi-mi:a_human(display_long)|uniprotkb:X(gene name synonym)|uniprotkb:A(gene name)"
+    rows = [
+        mitab_row(
+            "uniprotkb:Q1",
+            f"{gene(7)}|{gene('B')}|{gene('YB1')}",
+            aliases=(intact, gene("X(gene name synonym)")),
+        ),
+        mitab_row(
+            "-",
+            "-",
+            'psi-mi:"MI:0217"(phosphorylation reaction)',
+            ids=("uniprotkb:P04637", gene(4193)),
+        ),
+        mitab_row(
+            gene("A"),
+            gene("C"),
+            'psi-mi:"MI:2370"(synthetic lethality (sensu biogrid))',
+        ),
+        mitab_row(
+            gene("A"), gene("D"), method='psi-mi:"MI:0254"(genetic interference)'
+        ),
+        mitab_row(gene("A"), gene("E"), 'psi-mi:"MI:0403"(colocalization)'),
+        mitab_row(gene("A"), "-", ids=("x:1", 'chebi:"CHEBI:15422"')),
+        mitab_row(gene("A"), "-", ids=("x:1", "-")),
+        [*mitab_row(gene("A"), gene("F")), *["-"] * 20, "true"],
+    ]
+    header = [*TABLES["MITAB"][0], *["Other"] * 20, "Negative"]
+    found = survey("\n".join(map("\t".join, [header] * has_header + rows)))
+    assert found.facts == [BOUND, binds("NCBIGene:4193", "P04637")]
+    assert found.formats["MITAB"].skipped == {
+        GENETIC: 2,
+        COLOCALIZED: 1,
+        NOT_PROTEIN: 1,
+        UNNAMED: 1,
+        "an interaction that was shown not to occur": 1,
+    }
+
+
+def test_indra_s_rarer_statements_are_mapped(survey):
+    bound = {
+        **agent("A"),
+        "bound_conditions": [{"agent": agent("B"), "is_bound": True}],
+    }
+    statements = [
+        {"type": "GtpActivation", "subj": agent("A"), "obj": agent("B")},
+        {"type": "Transphosphorylation", "enz": bound},
+    ]
+    found = survey("\ufeff" + json.dumps(statements), "x.json.gz")
+    assert set(found.facts) == {acts(POS, "B"), acts(POS, PHOSPHORYLATED)}
+
+
 def agent(name, **db_refs):
     return {"name": name, "db_refs": db_refs}
 
 
-@pytest.mark.parametrize("layout", ["array", "indented", "lines", "wrapped"])
+@pytest.mark.parametrize("layout", ["array", "indented", "lines", "wrapped", "service"])
 def test_indra_statements_are_mapped(survey, layout):
     a, b, drug = agent("A", HGNC="1"), agent("B"), agent("drug", CHEBI="CHEBI:1")
     denied = [{"epistemics": {"negated": True}}]
@@ -197,6 +459,7 @@ def test_indra_statements_are_mapped(survey, layout):
         {
             "array": json.dumps(statements),
             "indented": json.dumps(statements, indent=1),
+            "service": json.dumps({"statements": statements}),
             "lines": "\n".join(map(json.dumps, statements)),
             "wrapped": "\n".join(json.dumps({"statement": s}) for s in statements),
         }[layout]
@@ -318,6 +581,13 @@ def test_biopax_names_its_extra(survey, monkeypatch):
             '[{"type": "Activation", "subj": {"name": "A"}}]',
             "statement 1: not an INDRA",
         ),
+        ('[{"type": "Activation", "subj": {"name": "A"', r"txt:1: not valid JSON"),
+        ('[{"type": "Binding"}]', "txt, statement 1: the event has no argument"),
+        ("[ ]", r"download\.txt gives no fact, as it has no rows"),
+        ("p(HGNC:A) increases r(HGNC:B)", "txt is BEL"),
+        (table([*TABLES["OmniPath"], ["A", "B", "1", "1"]]), "txt:4: expected 1, 0"),
+        (table([*TABLES["BioGRID"], ["4", "A", "B", "phys"]]), "txt:5: a BioGRID row"),
+        (table([*TABLES["MITAB"], ["x:1", "x:2", "-"]]), "txt:4: a MITAB row"),
         ("<html><p></html>", "not valid XML"),
         ("<html/>", "not BioPAX level 3"),
         (biopax(element("Teapot", "t")), "not valid BioPAX"),
@@ -335,6 +605,7 @@ def test_a_bad_database_is_named(survey, text, message):
         ("trrust", "TRRUST", 1, 9396, 4),
         ("pid-sif", "extended SIF", 207, 29911, 1064),
         ("signor", "SIGNOR", 5, 193, 36),
+        ("biogrid", "BioGRID", 1, 50, 26),
         ("indra", "INDRA", 1, 2000, 44),
         ("biopax-small", "BioPAX", 1, 8, 2),
     ],
@@ -344,6 +615,14 @@ def test_real_downloads_are_read_whole(public_data, folder, name, files, rows, s
     assert (tally.files, tally.rows, tally.skipped.total()) == (files, rows, skipped)
 
 
-def test_the_own_format_is_told_by_content(tmp_path):
-    (tmp_path / "x.txt").write_text('{"type": "Phosphorylation", "Theme": "B"}')
+@pytest.mark.parametrize("name, advice", [("x.tab3.zip", "Unpack"), ("x.xlsx", "CSV")])
+def test_a_packed_table_is_refused_with_advice(survey, name, advice):
+    with pytest.raises(InputError, match=f"{name} is a .*{advice}"):
+        survey("PK", name)
+
+
+@pytest.mark.parametrize("layout", ["{}", "[{}]"])
+def test_the_own_format_is_told_by_content(tmp_path, layout):
+    event = '{"type": "Phosphorylation", "Theme": "B"}'
+    (tmp_path / "x.txt").write_text(layout.format(event))
     assert read_database([tmp_path]) == [PHOSPHORYLATED]

@@ -272,3 +272,24 @@ def test_the_real_tables_avoid_the_known_traps(public_data):
     assert {text: symbols(names.lookup(text)) for text in expected} == expected
     assert "NFkappaB" in names.families("RELA")
     assert names.canonical("JUN") == "JUN"
+
+
+@pytest.mark.parametrize("cell", ["7157", "7157.0", "7,157", "7.157", "7 157"])
+def test_a_gene_number_survives_a_spreadsheet(tmp_path, cell):
+    (tmp_path / "hgnc.tsv").write_text(
+        f"hgnc_id\tsymbol\tentrez_id\n11998\tTP53\t{cell}"
+    )
+    names = read_names([tmp_path])
+    assert names.gene("7157").identifier.name == "TP53"
+    assert names.gene("7") is None
+
+
+def test_a_rounded_gene_number_is_refused(tmp_path):
+    (tmp_path / "hgnc.csv").write_text("hgnc_id,symbol,entrez_id\n1,A,1.01E+08")
+    with pytest.raises(InputError, match=r"hgnc\.csv:2: .* lost digits"):
+        read_names([tmp_path])
+
+
+def test_a_title_is_no_family(tmp_path):
+    (tmp_path / "entities.csv").write_text("FamPlex export\nsep=,\nF_actin\n")
+    assert len(read_names([tmp_path]).words) == 1

@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import redirect_stderr
-from itertools import combinations, islice, product
+from itertools import combinations, product
 from pathlib import Path
 from typing import Any
 
@@ -15,14 +15,7 @@ from pybiopax import biopax as bp
 from ..errors import InputError
 from ..formats.files import read_text
 from .facts import Fact
-from .relations import (
-    MAX_ROW_FACTS,
-    NOT_PROTEIN,
-    TOO_LARGE,
-    Outcome,
-    process,
-    regulation,
-)
+from .relations import NOT_PROTEIN, Outcome, bounded, process, regulation
 
 NAMESPACE = "http://www.biopax.org/release/biopax-level3.owl#"
 SYMBOL = re.compile(r"[A-Za-z][A-Za-z0-9./-]*")
@@ -41,7 +34,7 @@ def read_biopax(path: Path) -> Iterator[Outcome]:
             yield _control(item)
         elif isinstance(item, bp.ComplexAssembly):
             sides = sorted([item.left, item.right], key=len, reverse=True)
-            yield _bounded(_joined(*sides)) or "an assembly that joins no two proteins"
+            yield bounded(_joined(*sides)) or "an assembly that joins no two proteins"
 
 
 def _model(path: Path) -> Any:
@@ -93,12 +86,7 @@ def _control(control: Any) -> Outcome:
         for direction, theme in _changes(control.controlled, backwards)
         for cause in causes
     )
-    return _bounded(facts) or "a reaction that no event type describes"
-
-
-def _bounded(facts: Iterable[Fact]) -> Outcome:
-    first = list(islice(facts, MAX_ROW_FACTS + 1))
-    return TOO_LARGE if len(first) > MAX_ROW_FACTS else first
+    return bounded(facts) or "a reaction that no event type describes"
 
 
 def _changes(step: Any, backwards: bool) -> Iterator[Change]:

@@ -1,25 +1,17 @@
 """INDRA statements as JSON."""
 
 from collections.abc import Iterable, Iterator
-from itertools import combinations
-from math import comb
 from typing import Any
 
 from ..errors import InputError
 from ..formats.tables import keyword
-from .relations import (
-    MAX_ROW_FACTS,
-    NOT_PROTEIN,
-    TOO_LARGE,
-    Outcome,
-    process,
-    regulation,
-)
+from .relations import NOT_PROTEIN, Outcome, complex_of, process, regulation
 
 EXAMPLE = '{"type": "Activation", "subj": {"name": "A"}, "obj": {"name": "B"}}'
 # The keys of the cause and the theme, the sign, and the process on the theme.
 STATEMENTS: dict[str, tuple[str | None, str, int, str | None]] = {
     "activation": ("subj", "obj", 1, None),
+    "gtpactivation": ("subj", "obj", 1, None),
     "inhibition": ("subj", "obj", -1, None),
     "gef": ("gef", "ras", 1, None),
     "gap": ("gap", "ras", -1, None),
@@ -28,6 +20,7 @@ STATEMENTS: dict[str, tuple[str | None, str, int, str | None]] = {
     "phosphorylation": ("enz", "sub", 1, "phosphorylation"),
     "dephosphorylation": ("enz", "sub", -1, "phosphorylation"),
     "autophosphorylation": (None, "enz", 1, "phosphorylation"),
+    "transphosphorylation": (None, "enz", 1, "phosphorylation"),
     "translocation": (None, "agent", 1, "transport"),
 }
 AGENT_KEYS = ("subj", "obj", "enz", "sub", "agent", "gef", "gap", "members")
@@ -53,7 +46,7 @@ def read_indra(values: Iterable[tuple[str, Any]]) -> Iterator[Outcome]:
     for where, value in values:
         try:
             yield _outcome(_unwrapped(value))
-        except (AttributeError, KeyError, TypeError, ValueError):
+        except (AttributeError, LookupError, TypeError, ValueError):
             raise InputError(
                 f"{where}: not an INDRA statement. Each needs a type, and agents with "
                 f"names: {EXAMPLE}"
@@ -67,22 +60,20 @@ def _outcome(statement: dict[str, Any]) -> Outcome:
         return "only negated evidence"
     if kind == "complex":
         members = [_name(agent) for agent in statement["members"] if _is_gene(agent)]
-        if comb(len(members), 2) > MAX_ROW_FACTS:
-            return TOO_LARGE
-        return (
-            [process("binding", *pair) for pair in combinations(members, 2)]
-            or [process("binding", name) for name in members]
-            or NOT_PROTEIN
-        )
+        return complex_of(members) if members else NOT_PROTEIN
     if kind not in STATEMENTS:
         return f"no event type for {kind.capitalize()}"
     cause_key, theme_key, sign, name = STATEMENTS[kind]
     cause, theme = statement.get(cause_key or ""), statement[theme_key]
+    if kind == "transphosphorylation" and (bound := theme.get("bound_conditions")):
+        cause, theme = theme, bound[0]["agent"]
     if not _is_gene(theme) or (cause and not _is_gene(cause)):
         return NOT_PROTEIN
     target = process(name, _name(theme)) if name else _name(theme)
     if cause:
-        return [regulation(sign, _name(cause), target)]
+        # What an inactive agent brings about, the agent at work prevents.
+        is_inactive = (cause.get("activity") or {}).get("is_active") is False
+        return [regulation(-sign if is_inactive else sign, _name(cause), target)]
     return "no cause" if isinstance(target, str) or sign < 0 else [target]
 
 

@@ -7,7 +7,6 @@ from typing import Any
 
 from ..errors import InputError
 from ..events.structures import MAX_DEPTH
-from ..formats.files import json_lines
 from .facts import Fact, count_readings, with_inner_facts
 
 EXAMPLE = '{"type": "Phosphorylation", "Theme": "STAT1"}'
@@ -15,8 +14,8 @@ MAX_READINGS = 256
 MAX_ARGUMENTS = 64
 
 
-def read_jsonl(path: Path) -> Iterator[list[Fact]]:
-    for where, value in json_lines(path, EXAMPLE):
+def read_events(values: Iterable[tuple[str, Any]]) -> Iterator[list[Fact]]:
+    for where, value in values:
         yield [_checked_fact(where, value)]
 
 

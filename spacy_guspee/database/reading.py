@@ -1,46 +1,34 @@
 """Read databases in any of their formats, which are told apart by content."""
 
 import json
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from importlib.util import find_spec
-from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..errors import InputError
-from ..formats.files import (
-    has_suffix,
-    json_lines,
-    numbered_lines,
-    parse_json,
-    read_text,
-)
-from ..formats.tables import (
-    TABLE_SUFFIXES,
-    Header,
-    Shape,
-    find_data_files,
-    is_date,
-    read_table,
-)
-from . import indra, sif, signor, trrust
-from .facts import Fact, written_names
-from .jsonl import read_jsonl
+from ..formats.files import as_text, has_suffix, json_lines, open_bytes
+from ..formats.json_stream import JsonStream
+from ..formats.tables import TABLE_SUFFIXES, find_data_files
+from . import indra
+from .facts import Fact
+from .jsonl import EXAMPLE, read_events
 from .relations import Outcome
 from .spelling import with_one_spelling
+from .tables import open_table
 
 SUFFIXES = (".jsonl", ".json", ".sif", ".owl", ".xml", ".rdf", *TABLE_SUFFIXES)
 OWN_FORMAT = "JSON Lines"
-DATE = "a gene symbol that a spreadsheet turned into a date, such as 2-Sep"
-LAYOUTS: dict[str, Header | Shape] = {
-    "SIGNOR": signor.LAYOUT,
-    "SIGNOR members": signor.MEMBERS_LAYOUT,
-    "extended SIF": sif.EXTENDED_LAYOUT,
-    "SIF": sif.LAYOUT,
-    "TRRUST": trrust.LAYOUT,
-}
+OPENING = 2**16  # characters that tell the format; a JSON array may be one long line
+BEL = re.compile(
+    r"^(SET (DOCUMENT \w+|\w+) ?=|DEFINE (NAMESPACE|ANNOTATION) "
+    r"|(\w+\()*(p|r|g|a|bp|\w+Abundance)\(\w+:)",
+    re.MULTILINE,
+)
 
 
 @dataclass
@@ -67,7 +55,8 @@ def survey_database(paths: Iterable[Path]) -> Survey:
     own: set[Fact] = set()
     mapped: set[Fact] = set()
     tallies: dict[str, Tally] = defaultdict(Tally)
-    for file in find_data_files(paths, SUFFIXES):
+    files = list(find_data_files(paths, SUFFIXES))
+    for file in files:
         name, outcomes = _open(file)
         tally = tallies[name]
         tally.files += 1
@@ -82,21 +71,32 @@ def survey_database(paths: Iterable[Path]) -> Survey:
         reasons = "; ".join(f"{why} ({n})" for why, n in skipped.most_common(3))
         cause = f"every row was skipped: {reasons}" if skipped else "it has no rows"
         raise InputError(
-            f"The database gives no fact, as {cause}. "
+            f"{files[0]}{' with the other files' * (len(files) > 1)} gives no fact, as {cause}. "
             "Give a file of interactions between proteins."
         )
-    return Survey(sorted(with_one_spelling(own) | mapped, key=repr), dict(tallies))
+    facts = sorted(with_one_spelling(own) | mapped, key=repr)
+    return Survey(facts, dict(tallies))
 
 
 def _open(path: Path) -> tuple[str, Iterable[Outcome]]:
-    first = next(numbered_lines(path), ("", ""))[1].lstrip()
-    if not first and not has_suffix(path, ".jsonl"):
+    with open_bytes(path) as file, as_text(file) as text:
+        opening = text.read(OPENING).lstrip()
+    if re.fullmatch(r"\[\s*]\s*", opening):
+        return "INDRA", []
+    if not opening and not has_suffix(path, ".jsonl"):
         raise InputError(f"{path} is empty. Download or export it again.")
-    if first.startswith("<"):
+    if opening.startswith("<"):
         return "BioPAX", _read_xml(path)
-    if first.startswith(("{", "[")) or has_suffix(path, ".jsonl", ".json"):
-        return _open_json(path, first)
-    return _open_table(path)
+    if re.match(r"\[\s*(\{|$)", opening):
+        return _open_array(path)
+    if opening.startswith("{") or has_suffix(path, ".jsonl", ".json"):
+        return _open_json(path)
+    if BEL.search(opening):
+        raise InputError(
+            f"{path} is BEL, which is not read. Convert it to INDRA JSON with "
+            "indra.sources.bel, or to SIF."
+        )
+    return open_table(path)
 
 
 def _read_xml(path: Path) -> Iterator[Outcome]:
@@ -110,49 +110,33 @@ def _read_xml(path: Path) -> Iterator[Outcome]:
     return read_biopax(path)
 
 
-def _open_json(path: Path, first_line: str) -> tuple[str, Iterable[Outcome]]:
-    if first_line.startswith("[") or first_line.strip() == "{":
-        whole = parse_json(str(path), read_text(path), f"[{indra.EXAMPLE}]")
-        if isinstance(whole, dict) and "$schema" in whole:
+def _open_array(path: Path) -> tuple[str, Iterable[Outcome]]:
+    if any(indra.is_statement(value) for _, value in _json_values(path)):
+        return "INDRA", indra.read_indra(_json_values(path))
+    return OWN_FORMAT, read_events(_json_values(path))
+
+
+def _open_json(path: Path) -> tuple[str, Iterable[Outcome]]:
+    # The reader of the project's own format says more about a broken first line.
+    with suppress(InputError, StopIteration):
+        _, first = next(_json_values(path))
+        if indra.is_statement(first):
+            return "INDRA", indra.read_indra(_json_values(path))
+        if isinstance(first, dict) and "$schema" in first:
             return "JSON Schema", ["a schema, with no statements"]
-        values = whole if isinstance(whole, list) else [whole]
-        if not values or any(map(indra.is_statement, values)):
-            places = (f"{path}, statement {n}" for n in range(1, len(values) + 1))
-            return "INDRA", indra.read_indra(zip(places, values, strict=True))
-    try:
-        is_indra = indra.is_statement(json.loads(first_line))
-    except (ValueError, RecursionError):
-        is_indra = False
-    if is_indra:
-        return "INDRA", indra.read_indra(json_lines(path, indra.EXAMPLE))
-    return OWN_FORMAT, read_jsonl(path)
+    return OWN_FORMAT, read_events(json_lines(path, EXAMPLE))
 
 
-def _open_table(path: Path) -> tuple[str, Iterable[Outcome]]:
-    table = read_table(path, LAYOUTS)
-    if table is None:
-        raise InputError(
-            f"{path} is in no known database format. Give TRRUST (factor, target, "
-            "mode), SIF (A, a relation such as activates or binds, B), SIGNOR with its "
-            "header, INDRA JSON, BioPAX or JSON Lines, and keep other files out of "
-            "the folder."
-        )
-    outcomes: Iterable[Outcome]
-    match table.layout:
-        case "SIGNOR":
-            outcomes = signor.read_signor(table.rows)
-        case "SIGNOR members":
-            outcomes = ("a list of members, not an interaction" for _ in table.rows)
-        case "TRRUST":
-            outcomes = trrust.read_trrust(table.rows)
-        case layout:
-            is_plain = layout == "SIF" and has_suffix(path, ".sif")
-            outcomes = sif.read_sif(table.rows, many_targets=is_plain)
-    above = ["above the first row that fits the format"] * len(table.above)
-    return table.layout, chain(above, map(_without_dates, outcomes))
-
-
-def _without_dates(outcome: Outcome) -> Outcome:
-    if isinstance(outcome, str) or not any(map(is_date, written_names(outcome))):
-        return outcome
-    return DATE
+def _json_values(path: Path) -> Iterator[tuple[str, Any]]:
+    with open_bytes(path) as file, as_text(file) as text:
+        stream = JsonStream("", text)
+        try:
+            for number, value in enumerate(stream.members(["statements"]), 1):
+                yield f"{path}, statement {number}", value
+        except json.JSONDecodeError as error:
+            raise InputError(
+                f"{path}:{stream.line_of(error)}: not valid JSON ({error.msg}). "
+                "Download it again."
+            ) from None
+        except (ValueError, RecursionError) as error:
+            raise InputError(f"{path}: not valid JSON in UTF-8 ({error}).") from None

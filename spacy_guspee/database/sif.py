@@ -1,18 +1,18 @@
 """SIF, and Pathway Commons' extended SIF: `A relation B` on each row."""
 
+import re
 from collections.abc import Iterable, Iterator
 
-from ..errors import InputError
 from ..formats.tables import SEPARATORS, Header, Row, Shape, keyword
 from .facts import Fact
-from .relations import NOT_PROTEIN, PROCESSES, Outcome, process, regulation
+from .relations import NOT_PROTEIN, PROCESSES, Outcome, incomplete, process, regulation
 
 SIGNS = {
     **dict.fromkeys(["activates", "activation", "activate", "stimulates"], 1),
-    **dict.fromkeys(["increases", "induces", "up-regulates"], 1),
+    **dict.fromkeys(["increases", "induces", "up-regulates", "stimulation"], 1),
     **dict.fromkeys(["inhibits", "inhibition", "inhibit", "represses"], -1),
-    **dict.fromkeys(["decreases", "down-regulates"], -1),
-    **dict.fromkeys(["regulates", "controls"], 0),
+    **dict.fromkeys(["decreases", "down-regulates", "repression"], -1),
+    **dict.fromkeys(["regulates", "controls", "regulation"], 0),
 }
 # Each relation's sign, and the process that it regulates, if any.
 REGULATING: dict[str, tuple[int, str | None]] = {
@@ -40,7 +40,31 @@ KNOWN = {
     keyword(name): name for name in (*REGULATING, *BINDING, *CHEMICAL, *NEIGHBOURING)
 }
 
+# A table of edges may give a sign in place of a relation.
+PLUS_OR_MINUS_ONE = re.compile(r"[-−+]|[-−+]?1([.,]0+)?(e\+?0+)?", re.I)
+NUMBER = re.compile(r"[-+]?[\d.,]+(e[-+]?\d+)?", re.I)
+
+_NAME = "(gene|node|protein)?(name|symbol)?"
+_PARTY = "(gene|node|protein|entity|interactor|participant)(name|symbol)?"
+# Beside "regulator" or "source_gene", a "source" is where the row came from.
+SOURCE = (
+    f"(regulator|subject|from|upstream){_NAME}|{_PARTY}[a1]",
+    f"source(?=.){_NAME}",
+    "source",
+)
+TARGET = (f"(target(?=.)|regulated|object|to|downstream){_NAME}|{_PARTY}[b2]", "target")
+EFFECT = "effect|sign|regulation(type)?|mor|mode(ofregulation)?"
+RELATION = (f"(interaction|relation(ship)?|edge)(type)?|predicate|{EFFECT}", "type")
+
 EXTENDED_LAYOUT = Header(["participanta", "interactiontype", "participantb"])
+HEADED_LAYOUT = Header(
+    [SOURCE, RELATION, TARGET],
+    [RELATION],
+    confirm=lambda rows: any(
+        relation_of(row[1]) or relation_of(row[3]) for row in rows
+    ),
+    separators=f"{SEPARATORS} ",
+)
 LAYOUT = Shape(
     lambda cells: bool(cells[2]) and keyword(cells[1]) in KNOWN,
     width=3,
@@ -48,31 +72,52 @@ LAYOUT = Shape(
 )
 
 
-def read_sif(rows: Iterable[Row], many_targets: bool = False) -> Iterator[Outcome]:
-    """many_targets: Cells after the third are targets too, as in Cytoscape's files."""
-    for where, (source, given, target, *others) in rows:
+def relation_of(cell: str) -> str | None:
+    if PLUS_OR_MINUS_ONE.fullmatch(cell):
+        return "inhibits" if cell[0] in "-−" else "activates"
+    return "regulates" if keyword(cell) == "unknown" else KNOWN.get(keyword(cell))
+
+
+def read_sif(rows: Iterable[Row]) -> Iterator[Outcome]:
+    for where, (source, given, target, *_) in rows:
         word = keyword(given)
         # The extended format's second table describes the participants.
-        if word == "participanttype" or word.endswith("reference"):
-            continue
-        if not (given or target):
-            yield "no relation"
-        elif not (relation := KNOWN.get(word)):
-            yield f"the unknown relation {given!r}"
-        elif not (source and target):
-            raise InputError(
-                f"{where}: a SIF row needs a name on each side of {given!r}. "
-                "Mend or delete the row."
-            )
-        elif relation in NEIGHBOURING:
-            yield "neighbours in a pathway, with no event between them"
-        elif relation in CHEMICAL or "chebi:" in (source + target).lower():
-            yield NOT_PROTEIN
-        else:
-            more = [c for c in others if many_targets and any(map(str.isalpha, c))]
-            yield [
-                f for name in (target, *more) for f in _facts(source, relation, name)
-            ]
+        if not (word == "participanttype" or word.endswith("reference")):
+            yield _outcome(where, source, [given], [target])
+
+
+def read_headed_sif(rows: Iterable[Row]) -> Iterator[Outcome]:
+    """A row may have both a kind of interaction and an effect, and both count."""
+    for where, (source, first, target, second) in rows:
+        yield _outcome(where, source, [first, second], [target])
+
+
+def read_cytoscape_sif(rows: Iterable[Row]) -> Iterator[Outcome]:
+    """A row may list several targets. A number is one only among numbered nodes."""
+    for where, (source, given, target, *others) in rows:
+        is_numbered = source.isdigit() or target.isdigit()
+        more = (c for c in others if _is_name(c) or (is_numbered and c.isdigit()))
+        yield _outcome(where, source, [given], [target, *more])
+
+
+def _is_name(cell: str) -> bool:
+    return any(map(str.isalpha, cell)) and not NUMBER.fullmatch(cell)
+
+
+def _outcome(where: str, source: str, given: list[str], targets: list[str]) -> Outcome:
+    relations = set(filter(None, map(relation_of, given)))
+    if not (any(given) or targets[0]):
+        return "no relation"
+    if not relations:
+        return f"the unknown relation {given[0]!r}"
+    if not (source and targets[0]):
+        raise incomplete(where, "a SIF", f"a name on each side of {given[0]!r}")
+    if relations & NEIGHBOURING:
+        return "neighbours in a pathway, with no event between them"
+    genes = [name for name in targets if "chebi:" not in (source + name).lower()]
+    if relations & CHEMICAL or not genes:
+        return NOT_PROTEIN
+    return [f for name in genes for r in relations for f in _facts(source, r, name)]
 
 
 def _facts(source: str, relation: str, target: str) -> list[Fact]:

@@ -1,11 +1,19 @@
-"""SIGNOR's tables of causal interactions, in either layout."""
+"""SIGNOR's tables of causal interactions, with either header or, from its API, none."""
 
 from collections.abc import Iterable, Iterator
+from operator import itemgetter
 
-from ..errors import InputError
-from ..formats.tables import Header, Row, keyword
+from ..formats.tables import Header, Row, Shape, keyword
 from .facts import Fact
-from .relations import NOT_PROTEIN, Outcome, process, regulation
+from .relations import (
+    NOT_PROTEIN,
+    NOTE,
+    Outcome,
+    incomplete,
+    modification,
+    process,
+    regulation,
+)
 
 LAYOUT = Header(["entitya", "typea", "entityb", "typeb", "effect", "mechanism"])
 # The tables of complexes and of families list members, not interactions.
@@ -18,18 +26,32 @@ GENE_PRODUCTS = {
     "mirna",
     "ncrna",
 }
-PHOSPHORYLATION_SIGNS = {"phosphorylation": 1, "dephosphorylation": -1}
+EFFECTS = ("upregulates", "downregulates", "formcomplex", "unknown")
+# The same columns in the answer of getData.php, which has no header.
+BARE_COLUMNS = itemgetter(0, 1, 4, 5, 8, 9)
+BARE_LAYOUT = Shape(
+    lambda cells: (
+        keyword(cells[8]).startswith(EFFECTS)
+        and not GENE_PRODUCTS.isdisjoint([keyword(cells[1]), keyword(cells[5])])
+    ),
+    width=10,
+)
+
+
+def read_members(rows: Iterable[Row]) -> Iterator[Outcome]:
+    return ("a list of members, not an interaction" for _ in rows)
+
+
+def read_bare_signor(rows: Iterable[Row]) -> Iterator[Outcome]:
+    return read_signor((where, list(BARE_COLUMNS(cells))) for where, cells in rows)
 
 
 def read_signor(rows: Iterable[Row]) -> Iterator[Outcome]:
     for where, (a, type_a, b, type_b, effect, mechanism) in rows:
         if not (type_a or b or type_b or effect):
-            yield "a note"
+            yield NOTE
         elif not (a and type_a and b and type_b):
-            raise InputError(
-                f"{where}: a SIGNOR row needs ENTITYA, TYPEA, ENTITYB and TYPEB. "
-                "Mend or delete the row."
-            )
+            raise incomplete(where, "a SIGNOR", "ENTITYA, TYPEA, ENTITYB and TYPEB")
         elif not {keyword(type_a), keyword(type_b)} <= GENE_PRODUCTS:
             yield NOT_PROTEIN
         elif keyword(effect) == "formcomplex":
@@ -39,17 +61,17 @@ def read_signor(rows: Iterable[Row]) -> Iterator[Outcome]:
 
 
 def _facts(a: str, b: str, effect: str, mechanism: str) -> list[Fact]:
+    """A row states a mechanism, and its effect: the consequence for B."""
     sign = effect.startswith("upregulates") - effect.startswith("downregulates")
-    facts = []
-    if mechanism in PHOSPHORYLATION_SIGNS:
-        # The effect is the consequence for B, not the sign of its phosphorylation.
-        sign_of_step = PHOSPHORYLATION_SIGNS[mechanism]
-        facts.append(regulation(sign_of_step, a, process("phosphorylation", b)))
+    facts = modification(mechanism, a, b)
     if mechanism == "binding":
         facts.append(process("binding", a, b))
+    if mechanism == "relocalization":
+        facts.append(regulation(0, a, process("transport", b)))
     if "stabilization" in effect + mechanism:
         facts.append(regulation(-sign, a, process("degradation", b)))
-    facts = facts or [regulation(sign, a, b)]
+    if sign or not facts:
+        facts.append(regulation(sign, a, b))
     if mechanism.startswith("transcriptional") or effect.endswith("pression"):
         facts.append(regulation(sign, a, process("expression", b)))
     return facts

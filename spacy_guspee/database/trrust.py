@@ -1,24 +1,45 @@
-"""TRRUST: a transcription factor, its target and a mode on each row."""
+"""TRRUST and tables like it: a transcription factor, its target and a mode on each row."""
 
 from collections.abc import Iterable, Iterator
 
-from ..errors import InputError
-from ..formats.tables import Row, Shape, keyword
-from .relations import Outcome, process, regulation
+from ..formats.tables import Header, Row, Shape, keyword
+from . import sif
+from .relations import NOTE, Outcome, incomplete, process, regulation
 
-SIGNS = {"activation": 1, "repression": -1, "unknown": 0}
-LAYOUT = Shape(lambda cells: keyword(cells[2]) in SIGNS, width=3)
+MODES = {"activation", "repression", "unknown"}
+FACTOR = "(tf|(transcription)?factor)(gene)?(name|symbol)?"
+TARGET = (*sif.TARGET, "tg|gene(name|symbol)?")
+
+
+def _sign(mode: str) -> int | None:
+    return sif.SIGNS.get(sif.relation_of(mode) or "")
+
+
+def _has_only_signs(rows: list[list[str]]) -> bool:
+    relations = {sif.relation_of(row[2]) for row in rows} - {None}
+    return bool(relations) and relations <= sif.SIGNS.keys()
+
+
+def _has_trrust_s_modes(rows: list[list[str]]) -> bool:
+    modes = {keyword(row[2]) for row in rows} - {""}
+    return modes <= MODES and "repression" in modes
+
+
+# What tells it from other tables of edges is a factor, a mode, or the modes themselves.
+LAYOUTS: list[Header | Shape] = [
+    Header([FACTOR, TARGET, (sif.EFFECT, *sif.RELATION)], confirm=_has_only_signs),
+    Header([sif.SOURCE, TARGET, "mor|mode(ofregulation)?"], confirm=_has_only_signs),
+    Header([sif.SOURCE, TARGET, sif.RELATION], confirm=_has_trrust_s_modes),
+    Shape(lambda cells: keyword(cells[2]) in MODES, width=3),
+]
 
 
 def read_trrust(rows: Iterable[Row]) -> Iterator[Outcome]:
     for where, (factor, target, mode, *others) in rows:
-        if not (target or mode or any(others)):
-            yield "a note"
-        elif factor and target and keyword(mode) in SIGNS:
-            sign = SIGNS[keyword(mode)]
+        if sum(map(bool, (factor, target, mode, *others))) <= 1:
+            yield NOTE
+        elif factor and target and (sign := _sign(mode)) is not None:
             yield [regulation(sign, factor, process("expression", target))]
         else:
-            raise InputError(
-                f"{where}: a TRRUST row needs a factor, a target, and Activation, "
-                "Repression or Unknown. Mend or delete the row."
-            )
+            needs = "a factor, a target, and Activation, Repression or Unknown"
+            raise incomplete(where, "a TRRUST", needs)

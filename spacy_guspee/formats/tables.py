@@ -2,19 +2,18 @@
 
 import csv
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain, islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 from ..errors import InputError
 from ..events.structures import name_key
-from .files import numbered_lines
+from .files import has_suffix, numbered_lines
 from .folders import find_files, is_note
-from .omissions import Omissions
 
-TABLE_SUFFIXES = (".tsv", ".csv", ".txt", ".tab")
+TABLE_SUFFIXES = (".tsv", ".csv", ".txt", ".tab", ".mitab")
 SEPARATORS = "\t,;|"
 HEAD_LINES = 50  # a table starts within these
 # "Oct-1" and "Dec-1" are proteins, so a month may lead only a padded or large number.
@@ -24,16 +23,26 @@ DATE = re.compile(
     r"|(\d{4}-\d\d-\d\d|\d\d?[/.]\d\d?[/.]\d{4}|\d\d?/\d\d?/\d\d)([ T][\d:]+)?",
     re.I,
 )
+FLAGS = dict.fromkeys(["1", "1.0", "true"], True)
+FLAGS |= dict.fromkeys(["0", "0.0", "false"], False)
 
 Line = tuple[str, str]  # `file:line` and its text
 Row = tuple[str, list[str]]  # `file:line` and its cells
 
 
+# A pattern for a heading's letters and digits in lower case, or several, the best first.
+Column = str | tuple[str, ...]
+Kind = TypeVar("Kind")
+
+
 class Header(NamedTuple):
     """A layout known by its headings. Rows get these columns, in this order."""
 
-    required: Sequence[str]  # each a pattern for a heading's letters, in lower case
-    optional: Sequence[str] = ()
+    required: Sequence[Column]
+    optional: Sequence[Column] = ()
+    # Where the headings are too common to tell, the first rows must bear them out.
+    confirm: Callable[[list[list[str]]], bool] | None = None
+    separators: str = SEPARATORS
 
 
 class Shape(NamedTuple):
@@ -44,18 +53,22 @@ class Shape(NamedTuple):
     separators: str = SEPARATORS
 
 
-class Table(NamedTuple):
-    layout: str
+class Table(NamedTuple, Generic[Kind]):
+    kind: Kind
     rows: Iterator[Row]
-    above: Sequence[Row] = ()  # titles, or rows that did not fit a Shape
+    above: Sequence[Row]  # titles, or rows that did not fit a Shape
 
 
-def find_data_files(
-    paths: Iterable[Path], suffixes: Sequence[str], omissions: Omissions | None = None
-) -> Iterator[Path]:
+def find_data_files(paths: Iterable[Path], suffixes: Sequence[str]) -> Iterator[Path]:
     """Yield files, and folders' files, without the notes that come with a download."""
     for path in paths:
-        for file in find_files(path, suffixes, omissions):
+        for file in find_files(path, suffixes):
+            if has_suffix(file, ".zip"):
+                raise InputError(f"{file} is a ZIP archive. Unpack it first.")
+            if has_suffix(file, ".xlsx", ".xls", ".ods"):
+                raise InputError(
+                    f"{file} is a workbook. Save it as CSV or TSV in UTF-8."
+                )
             if not is_note(file, suffixes):
                 yield file
 
@@ -71,30 +84,56 @@ def is_date(cell: str) -> bool:
     return DATE.fullmatch(cell) is not None
 
 
-def read_table(path: Path, layouts: Mapping[str, Header | Shape]) -> Table | None:
+def flag(where: str, cell: str) -> bool:
+    """Read a truth value as Python, R or a spreadsheet writes it."""
+    if cell.lower() not in FLAGS:
+        raise InputError(
+            f"{where}: expected 1, 0, True or False, and found {cell!r}. "
+            "Mend the row, or download the table again."
+        )
+    return FLAGS[cell.lower()]
+
+
+def read_table(
+    path: Path, layouts: Iterable[tuple[Kind, Header | Shape]]
+) -> Table[Kind] | None:
     """Return the rows under the first Header found, else of the Shape that fits most."""
     lines = numbered_lines(path)
     head = list(islice(lines, HEAD_LINES))
     split = {sep: [_cells(line, sep) for line in head] for sep in f"{SEPARATORS} "}
-    fits: list[tuple[list[int], str, str, int]] = []
-    for name, layout in layouts.items():
-        if isinstance(layout, Shape):
-            for separator in layout.separators:
-                if numbers := _fitting(layout, split[separator]):
-                    fits.append((numbers, name, separator, layout.width))
-            continue
-        for separator in SEPARATORS:
-            for start, cells in enumerate(split[separator], 1):
-                if places := _places(layout, cells):
-                    rows = _rows(chain(head[start:], lines), separator, len(cells))
-                    return Table(name, _columns(rows, places, cells))
+
+    def parted(start: int, separator: str) -> tuple[Iterator[Row], list[Row]]:
+        width = len(split[separator][start])
+        above = list(_rows(iter(head[:start]), separator, width=0))
+        return _rows(chain(head[start:], lines), separator, width), above
+
+    fits: list[tuple[list[int], Kind, str, int]] = []
+    for kind, layout in layouts:
+        for separator in layout.separators:
+            first_rows = split[separator]
+            if isinstance(layout, Shape):
+                if numbers := _fitting(layout, first_rows):
+                    fits.append((numbers, kind, separator, layout.width))
+            elif found := _find_header(layout, first_rows):
+                start, places = found
+                rows, above = parted(start, separator)
+                return Table(kind, _columns(rows, places, first_rows[start]), above)
     if not fits:
         return None
-    (start, *_), name, separator, width = max(fits, key=lambda fit: len(fit[0]))
-    first = split[separator][start]
-    rows = _rows(chain(head[start:], lines), separator, len(first))
-    above = list(_rows(iter(head[:start]), separator, width=0))
-    return Table(name, _aligned(rows, _margin(first), width), above)
+    (start, *_), kind, separator, width = max(fits, key=lambda fit: len(fit[0]))
+    rows, above = parted(start, separator)
+    return Table(kind, _aligned(rows, _margin(split[separator][start]), width), above)
+
+
+def _find_header(
+    header: Header, rows: list[list[str]]
+) -> tuple[int, list[int | None]] | None:
+    for start, cells in enumerate(rows):
+        if places := _places(header, cells):
+            below = [_picked(row, places) for row in rows[start + 1 :] if any(row)]
+            if not header.confirm or header.confirm(below):
+                return start, places
+    return None
 
 
 def _fitting(shape: Shape, rows: list[list[str]]) -> list[int]:
@@ -116,9 +155,16 @@ def _records(line: Line, separator: str) -> list[list[str]]:
         ) from None
 
 
+def _quotes_a_cell(text: str, separator: str) -> bool:
+    """MITAB has quotes within cells on every row, which mean nothing to `csv`."""
+    return '"' in text and f'{separator}"' in separator + (
+        text if separator == " " else text.replace(" ", "")
+    )
+
+
 def _cells(line: Line, separator: str) -> list[str]:
-    text = line[1]
-    cells = _records(line, separator)[0] if '"' in text else text.split(separator)
+    is_quoted = _quotes_a_cell(line[1], separator)
+    cells = _records(line, separator)[0] if is_quoted else line[1].split(separator)
     cells = [cell.strip() for cell in cells]
     return list(filter(None, cells)) if separator == " " else cells
 
@@ -136,7 +182,7 @@ def _whole_lines(lines: Iterator[Line], separator: str, width: int) -> Iterator[
         return
     for line in lines:
         if (
-            '"' in last[1]
+            _quotes_a_cell(last[1], separator)
             and len(_records(last, separator)) == 1
             and min(last[1].count(separator), line[1].count(separator)) < width - 1
         ):
@@ -151,23 +197,29 @@ def _places(header: Header, cells: list[str]) -> list[int | None]:
     """Return where each column is; nothing if a required one is missing."""
     if len(cells) < len(header.required):
         return []
-    headings = list(map(keyword, cells))
+    headings = ["".join(filter(str.isalnum, name_key(cell))) for cell in cells]
     places: list[int | None] = []
-    for pattern in (*header.required, *header.optional):
-        found = (i for i, name in enumerate(headings) if re.fullmatch(pattern, name))
+    for column in (*header.required, *header.optional):
+        found = (
+            place
+            for pattern in ([column] if isinstance(column, str) else column)
+            for place, heading in enumerate(headings)
+            if place not in places and re.fullmatch(pattern, heading)
+        )
         places.append(next(found, None))
-        if places[-1] is None and pattern in header.required:
+        if places[-1] is None and len(places) <= len(header.required):
             return []
     return places
+
+
+def _picked(cells: list[str], places: list[int | None]) -> list[str]:
+    return ["" if p is None or p >= len(cells) else cells[p] for p in places]
 
 
 def _columns(
     rows: Iterable[Row], places: list[int | None], header: list[str]
 ) -> Iterator[Row]:
-    for where, cells in rows:
-        if cells != header:
-            cells = _padded(cells, len(header))
-            yield where, ["" if place is None else cells[place] for place in places]
+    return ((where, _picked(cells, places)) for where, cells in rows if cells != header)
 
 
 def _aligned(rows: Iterable[Row], margin: int, width: int) -> Iterator[Row]:

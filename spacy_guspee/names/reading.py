@@ -93,23 +93,36 @@ def find_name_files(path: Path, omissions: Omissions | None = None) -> list[Path
     return list(find_data_files(files, TABLE_SUFFIXES))
 
 
+def _gene_number(where: str, cell: str) -> str:
+    """Undo a data frame's "7157.0" and a spreadsheet's "7,157"."""
+    if re.fullmatch(r"[\d.,]+e\+?\d+", cell, re.I):
+        raise InputError(
+            f"{where}: the NCBI Gene ID {cell} may have lost digits. Download the table "
+            "again, and import the column as text."
+        )
+    number = re.sub(r"[.,]00?$", "", cell)
+    is_grouped = re.fullmatch(r"\d{1,3}([,.' ]\d{3})+", number)
+    return re.sub(r"\D", "", number) if is_grouped else number
+
+
 class _Records:
     """The records of the three indexes, gathered file by file."""
 
     def __init__(self, table: int) -> None:
         self.table = table
-        self.words: list[tuple[str, ...]] = []
-        self.genes: list[tuple[str, ...]] = []
-        self.parents: list[tuple[str, ...]] = []
+        self.words: set[tuple[str, ...]] = set()
+        self.genes: set[tuple[str, ...]] = set()
+        self.parents: set[tuple[str, ...]] = set()
 
     def read(self, path: Path) -> None:
         name = path.name.lower().removesuffix(".gz")
         if name in FAMPLEX_UNUSED:
             return
-        table = read_table(path, LAYOUTS)
+        table = read_table(path, LAYOUTS.items())
         if table is None and name == "entities.csv":
             for where, line in numbered_lines(path):
-                self._add_family(where, line.strip('",;\t '))
+                if re.fullmatch(r"[\w-]+", family := line.strip('",;\t ')):
+                    self._add_family(where, family)
             return
         if table is None:
             raise InputError(
@@ -120,10 +133,10 @@ class _Records:
             "genes": self._add_gene,
             "relations": self._add_relation,
             "groundings": self._add_grounding,
-        }.get(table.layout, self._add_synonym)
+        }.get(table.kind, self._add_synonym)
         # A first row with a cell too many is a mistake, not a title.
         mistaken = (
-            row for row in table.above if table.layout == "synonyms" and any(row[1][2:])
+            row for row in table.above if table.kind == "synonyms" and any(row[1][2:])
         )
         for where, cells in chain(mistaken, table.rows):
             add((where, [" ".join(cell.split()) for cell in cells]))
@@ -137,7 +150,7 @@ class _Records:
         # FamPlex's files are one table, in whatever order they come.
         table = 0 if rank in (Rank.FAMPLEX, Rank.FAMILY) else self.table
         if key := fold(spelling):
-            self.words.append((key, str(rank), str(table), spelling, target))
+            self.words.add((key, str(rank), str(table), spelling, target))
 
     def _add_gene(self, row: Row) -> None:
         where, (given, symbol, name, status, locus, *lists) = row
@@ -151,7 +164,7 @@ class _Records:
             )
         id_, table = f"HGNC:{number}", str(self.table)
         is_coding = not locus or "protein" in locus.lower()
-        self.genes.append((id_, table, symbol, name, "coding" * is_coding))
+        self.genes.add((id_, table, symbol, name, "coding" * is_coding))
         self._add_word(where, Rank.SYMBOL, symbol, id_)
         self._add_word(where, Rank.NAME, name, id_)
         aliases = re.split("[,|]", "|".join(lists[:2]))
@@ -159,9 +172,10 @@ class _Records:
         aliases += re.split(r'\||"?, "', "|".join(lists[2:4]))
         for alias in filter(None, aliases):
             self._add_word(where, Rank.ALIAS, alias.strip('" '), id_)
-        for other in standard_ids("|".join(filter(None, lists[4:])).upper()):
+        numbers = [_gene_number(where, cell) for cell in lists[4:6]]
+        for other in standard_ids("|".join([*numbers, *lists[6:]]).upper()):
             if other != id_:
-                self.genes.append((other, table, id_))
+                self.genes.add((other, table, id_))
 
     def _add_family(self, where: str, family: str) -> None:
         self._add_word(where, Rank.FAMILY, family, FAMILY + family)
@@ -173,7 +187,7 @@ class _Records:
                 f"{where}: a FamPlex relation needs five cells, such as "
                 "HGNC,RELA,isa,FPLX,NFkappaB. Mend or delete the row."
             )
-        self.parents.append((member.upper(), family))
+        self.parents.add((member.upper(), family))
         self._add_family(where, family)
 
     def _add_grounding(self, row: Row) -> None:
