@@ -7,6 +7,7 @@ from typing import Any, TextIO
 from uuid import NAMESPACE_OID, uuid5
 
 from ..events.structures import Mention
+from ..names.identifiers import ids_of
 from .evidence import Evidence
 from .relations import BINDS, GENERAL, Relation, theme_chains
 from .tally import Row
@@ -24,7 +25,13 @@ TYPES = {
     **{Relation(name, 1): name.capitalize() for name in MODIFICATIONS},
     **{Relation(name, -1): f"De{name}" for name in MODIFICATIONS},
 }
-NAMESPACES = {"HGNC": "HGNC", "FPLX": "FPLX", "NCBIGene": "EGID", "UniProt": "UP"}
+NAMESPACES = {
+    "HGNC": "HGNC",
+    "FPLX": "FPLX",
+    "NCBIGene": "EGID",
+    "UP": "UP",
+    "ENSEMBL": "ENSEMBL",
+}
 
 
 def write_statements(rows: Sequence[Row], file: TextIO) -> Sequence[Row]:
@@ -59,8 +66,8 @@ def _statement(row: Row) -> dict[str, Any]:
 def _agent(mention: Mention) -> dict[str, Any]:
     """INDRA takes all of `db_refs` for one thing, so only the likeliest goes there."""
     references = {"TEXT": mention.text}
-    for identifier in mention.identifiers[:1]:
-        prefix, _, local = identifier.id.partition(":")
+    for id_ in ids_of(mention)[:1]:
+        prefix, _, local = id_.partition(":")
         if prefix in NAMESPACES:
             references[NAMESPACES[prefix]] = local
     return {"name": mention.name, "db_refs": references}
@@ -84,7 +91,7 @@ def _evidence(evidence: Evidence) -> dict[str, Any]:
                 "coords": [
                     [m.start_char - start, m.end_char - start] for m in mentions
                 ],
-                "candidates": [[i.id for i in m.identifiers] for m in mentions],
+                "candidates": list(map(ids_of, mentions)),
             },
             "sentence_offsets": [start, evidence.end_char],
             "relation": str(evidence.relation),

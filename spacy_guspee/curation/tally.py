@@ -6,6 +6,7 @@ from math import fsum, prod
 from typing import NamedTuple
 
 from ..events.structures import Mention, name_key
+from ..names.identifiers import ids_of
 from .evidence import Evidence, Findings, Omission
 from .known import KnownFacts, Status
 from .relations import Relation
@@ -59,7 +60,7 @@ def _best_of_each_paper(evidence: Iterable[Evidence]) -> list[Evidence]:
 def _vagueness(mention: Mention) -> tuple[bool, int, str, str, int]:
     identifiers = mention.identifiers
     return (
-        not identifiers,
+        not ids_of(mention),
         len(identifiers),
         mention.name,
         mention.text,

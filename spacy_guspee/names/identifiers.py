@@ -2,6 +2,8 @@
 
 import re
 
+from ..events.structures import Mention
+
 FAMILY = "FPLX:"
 SYMBOL = "HGNC.SYMBOL:"
 UNIPROT = r"[OPQ]\d[A-Z\d]{3}\d|[A-NR-Z]\d(?:[A-Z][A-Z\d]{2}\d){1,2}"
@@ -29,3 +31,9 @@ def standard_ids(text: str) -> list[str]:
     """Return the identifiers in a list such as "2099;2100"."""
     found = (standard_id(part.strip()) for part in re.split("[;,|]", text))
     return list(filter(None, found))
+
+
+def ids_of(mention: Mention) -> list[str]:
+    """Return a mention's identifiers, or else those that its own id holds."""
+    ids = [standard_id(id_) or id_ for id_, _ in mention.identifiers]
+    return ids or standard_ids(str(mention.id or ""))
