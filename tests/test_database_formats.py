@@ -423,6 +423,20 @@ def test_mitab_rows_are_mapped(survey, has_header):
     }
 
 
+@pytest.mark.parametrize(
+    "kind, mechanism, expected",
+    [
+        ('psi-mi:"MI:0217"(phosphorylation reaction)', "-", acts(POS, PHOSPHORYLATED)),
+        ('psi-mi:"MI:0915"(physical association)', "-", BOUND),
+        ("-", 'psi-mi:"MI:2247"(transcriptional regulation)', acts(NEG, EXPRESSED)),
+    ],
+)
+def test_mitab_s_causal_statement_keeps_its_sign(survey, kind, mechanism, expected):
+    row = mitab_row("x:A(gene name)", "x:B(gene name)", kind)
+    row += [*["-"] * 29, mechanism, 'psi-mi:"MI:2240"(down-regulates)']
+    assert set(survey("\t".join(row)).facts) == {acts(NEG, "B"), expected}
+
+
 def test_indra_s_rarer_statements_are_mapped(survey):
     bound = {
         **agent("A"),

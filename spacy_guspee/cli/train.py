@@ -42,7 +42,8 @@ def train(
     database: Annotated[
         list[Path] | None,
         Option(
-            help="TRRUST, SIF, SIGNOR, INDRA, BioPAX or JSON Lines: a file or a folder."
+            help="TRRUST, SIF, SIGNOR, OmniPath, BioGRID, MITAB, INDRA, BioPAX or "
+            "JSON Lines: a file or a folder."
         ),
     ] = None,
     prototypes: Annotated[

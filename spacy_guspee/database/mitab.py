@@ -1,4 +1,4 @@
-"""PSI-MITAB 2.5 to 2.8, as BioGRID and IntAct write it."""
+"""PSI-MITAB 2.5 to 2.8, as BioGRID and IntAct write it, and SIGNOR as CausalTAB."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -14,6 +14,7 @@ from .relations import (
     incomplete,
     process,
 )
+from .signor import causal_facts
 
 LAYOUT = Header(
     [
@@ -23,13 +24,13 @@ LAYOUT = Header(
         "interactiondetectionmethods?",
         "interactiontypes?",
     ],
-    ["negative"],
+    ["negative", "causalregulatorymechanism", "causalstatement"],
 )
 # PSICQUIC's services send no header.
 BARE_LAYOUT = Shape(
-    lambda cells: ":" in cells[0] and cells[9].lower().startswith("taxid:"), width=36
+    lambda cells: ":" in cells[0] and cells[9].lower().startswith("taxid:"), width=46
 )
-BARE_COLUMNS = (0, 1, 2, 3, 4, 5, 6, 11, 35)
+BARE_COLUMNS = (0, 1, 2, 3, 4, 5, 6, 11, 35, 44, 45)
 
 # Fields are `database:value(description)`, parted by bars. The best name comes first.
 NAMES = [
@@ -58,7 +59,8 @@ def read_bare_mitab(rows: Iterable[Row]) -> Iterator[Outcome]:
 def read_mitab(rows: Iterable[Row]) -> Iterator[Outcome]:
     for where, cells in rows:
         a, b = cells[0:6:2], cells[1:6:2]
-        method, kind, negative = cells[6:]
+        method, kind, negative, mechanism, statement = cells[6:]
+        effect = _term(statement)
         if not any(cells[1:]):
             yield NOTE
         elif not (a[0] and b[0] and kind):
@@ -71,13 +73,30 @@ def read_mitab(rows: Iterable[Row]) -> Iterator[Outcome]:
             yield GENETIC
         elif "MI:0403" in kind.upper():
             yield COLOCALIZED
-        elif not IS_PHYSICAL.search(kind):
+        elif not (effect or IS_PHYSICAL.search(kind)):
             yield f"no event type for {kind}"
         elif CHEMICAL.match(a[0]) or CHEMICAL.match(b[0]):
             yield NOT_PROTEIN
+        elif not all(names := (_name(a), _name(b))):
+            yield UNNAMED
+        elif effect:
+            yield causal_facts(*names, effect, _mechanism(kind, mechanism))
         else:
-            names = _name(a), _name(b)
-            yield [process("binding", *names)] if all(names) else UNNAMED
+            yield [process("binding", *names)]
+
+
+def _term(cell: str) -> str:
+    """Return "directinteraction" for `psi-mi:"MI:0407"(direct interaction)`."""
+    return keyword(cell.partition("(")[2])
+
+
+def _mechanism(kind: str, causal_mechanism: str) -> str:
+    """Return SIGNOR's word for it."""
+    if _term(causal_mechanism).startswith("transcriptional"):
+        return _term(causal_mechanism)
+    if _term(kind) in ("directinteraction", "physicalassociation"):
+        return "binding"
+    return _term(kind).removesuffix("reaction")
 
 
 def _name(cells: list[str]) -> str:

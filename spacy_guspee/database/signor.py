@@ -57,10 +57,10 @@ def read_signor(rows: Iterable[Row]) -> Iterator[Outcome]:
         elif keyword(effect) == "formcomplex":
             yield "a subunit and its own complex"
         else:
-            yield _facts(a, b, keyword(effect), keyword(mechanism))
+            yield causal_facts(a, b, keyword(effect), keyword(mechanism))
 
 
-def _facts(a: str, b: str, effect: str, mechanism: str) -> list[Fact]:
+def causal_facts(a: str, b: str, effect: str, mechanism: str) -> list[Fact]:
     """A row states a mechanism, and its effect: the consequence for B."""
     sign = effect.startswith("upregulates") - effect.startswith("downregulates")
     facts = modification(mechanism, a, b)
