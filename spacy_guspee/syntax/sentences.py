@@ -11,6 +11,7 @@ from spacy.attrs import SENT_START
 from spacy.tokens import Doc
 
 from ..events.anchors import DocText
+from ..spelling import Folded
 
 # A full stop, and then what could open a sentence, such as "mRNA" or "beta-catenin".
 STOP = re.compile(
@@ -63,5 +64,6 @@ def _paragraph_starts(text: str) -> Iterator[int]:
             opens = len(line) > LONG_LINE or bool(
                 is_title and re.match(r".[a-z]*\s", line)
             )
-        if line and (not above or (opens and line[0].isupper())):
+        opens &= line[:1].isupper() and not Folded(above[-1:]).text.endswith("-")
+        if line and (opens or not above):
             yield matches[number + 1].start(1)
