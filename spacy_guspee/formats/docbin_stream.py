@@ -6,12 +6,14 @@ read side by side.
 """
 
 import zlib
-from collections.abc import Iterator
+from array import array
+from collections.abc import Iterable, Iterator
 from itertools import repeat
 from tempfile import TemporaryFile
 from typing import IO, Any
 
 import numpy as np
+from spacy.strings import get_string_id
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 from srsly.msgpack import Unpacker
@@ -19,7 +21,6 @@ from srsly.msgpack import Unpacker
 CHUNK = 1 << 16
 # How many bytes of length follow each of msgpack's marks of a byte string.
 LENGTH_BYTES = {b"\xc4": 1, b"\xc5": 2, b"\xc6": 4}
-FOR_EACH_DOC = ("cats", "flags", "span_groups", "user_data")
 
 
 class Cursor:
@@ -44,6 +45,27 @@ class Cursor:
     def open_bytes(self) -> int:
         """Go to the first byte of a byte string, and return its length."""
         return int.from_bytes(self.read(LENGTH_BYTES[self.read(1)]))
+
+
+class Strings:
+    """The strings of all the Docs, packed far closer than in a Vocab."""
+
+    def __init__(self, strings: Iterable[str]) -> None:
+        self.packed, self.bounds, hashes = bytearray(), array("q", [0]), array("Q")
+        for string in strings:
+            self.packed += string.encode()
+            self.bounds.append(len(self.packed))
+            hashes.append(get_string_id(string))
+        self.order = np.argsort(hashes)
+        self.hashes = np.asarray(hashes)[self.order]
+
+    def named_in(self, values: Any) -> set[str]:
+        values = np.unique(values)
+        places = np.searchsorted(self.hashes, values).clip(max=len(self.hashes) - 1)
+        found = self.order[places[self.hashes[places] == values]].tolist()
+        return {
+            self.packed[self.bounds[n] : self.bounds[n + 1]].decode() for n in found
+        }
 
 
 def stream_docs(file: IO[bytes]) -> Iterator[Doc]:
@@ -75,22 +97,18 @@ def _fields(file: IO[bytes]) -> dict[str, Cursor]:
 
 
 def _docs(fields: dict[str, Cursor]) -> Iterator[Doc]:
-    vocab, one = Vocab(), DocBin()
-    for string in fields["strings"].items():
-        vocab.strings.add(string)
+    """Leave out categories and span groups, which no reader uses."""
+    strings, one = Strings(fields["strings"].items()), DocBin()
     one.attrs = list(fields["attrs"].items())
+    one.cats, one.span_groups = [{}], [b""]
     tokens, spaces, lengths = fields["tokens"], fields["spaces"], fields["lengths"]
     *_, size = (cursor.open_bytes() for cursor in (tokens, spaces, lengths))
-    columns = {
-        name: fields[name].items()
-        if name in fields
-        else repeat({} if name == "flags" else None)
-        for name in FOR_EACH_DOC
-    }
+    flags = fields["flags"].items() if "flags" in fields else repeat({})
+    user_data = fields["user_data"].items() if "user_data" in fields else repeat(None)
     for length in np.frombuffer(lengths.read(size), np.int32).tolist():
         rows = np.frombuffer(tokens.read(8 * length * len(one.attrs)), np.uint64)
         one.tokens = [rows.reshape(length, len(one.attrs))]
         one.spaces = [np.frombuffer(spaces.read(length), bool)]
-        for name, column in columns.items():
-            setattr(one, name, [next(column)])
-        yield from one.get_docs(vocab)
+        one.strings = strings.named_in(rows)
+        one.flags, one.user_data = [next(flags)], [next(user_data)]
+        yield from one.get_docs(Vocab())
