@@ -18,8 +18,8 @@ SOME_SKIPPED = 3
 PIPE_CLOSED = 141  # as a shell shows for SIGPIPE
 
 INPUT_HELP = (
-    "Files or folders of plain text, standoff, JSON Lines, PubMed XML, PubTator, BioC "
-    "or DocBins; - is standard input."
+    "Files or folders of plain text, standoff, JSON Lines, PubMed's XML and exports, "
+    "JATS, RIS, PubTator, BioC or DocBins; - is standard input."
 )
 T = TypeVar("T")
 ModelOption = Annotated[
