@@ -125,6 +125,14 @@ def test_drafts_are_private_and_a_new_file_has_the_usual_mode(tmp_path):
     assert mode(tmp_path / "new") == mode(tmp_path / "usual") != 0o600
 
 
+def test_a_pipe_within_a_folder_is_written_and_not_replaced(tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    with open(os.open(tmp_path / "pipe", os.O_RDONLY | os.O_NONBLOCK)) as pipe:
+        with replacing_folder(tmp_path) as draft:
+            (draft / "pipe").write_text("new")
+        assert pipe.read() == "new"
+
+
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP, signal.SIGINT])
 def test_a_signal_leaves_all_of_a_folder_or_none(tmp_path, monkeypatch, number):
     def write(text, signalled=False):

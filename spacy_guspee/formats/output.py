@@ -145,9 +145,12 @@ def _merge(
         for target, file in targets.items():
             if guard:
                 guard.refuse_input(target)
+            if is_stream(target):
+                target.write_bytes(file.read_bytes())
+                continue
             if target.exists():
                 file.chmod(0o600)
-            shutil.move(file, replacements.enter_context(replacing(real(target))))
+            shutil.move(file, replacements.enter_context(replacing(target)))
     for file in set(stale) - targets.keys():
         file.unlink()
 
