@@ -1,15 +1,18 @@
 """A paper is one document under its PMID, across all of a command's input."""
 
 import json
+import os
 import random
 import subprocess
 import sys
 import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 
 from spacy_guspee.formats.documents import read_documents
+from spacy_guspee.formats.omissions import Omissions
 from spacy_guspee.jobs import journal, scanning
 from spacy_guspee.jobs.extraction import extract_resumably
 from spacy_guspee.jobs.outputs import JsonlFile
@@ -20,7 +23,7 @@ from spacy_guspee.pipeline.loading import Recipe
 from .helpers import PROTOTYPES, ROOT
 from .job_parts import load, obey
 from .test_jobs import interrupt
-from .texts import article, article_set
+from .texts import PUBTATOR, article, article_set
 
 CASES = ROOT / "tests" / "cases"
 BASELINE, UPDATE = CASES / "update-1-baseline.xml", CASES / "update-2.xml"
@@ -58,6 +61,15 @@ def test_it_is_no_error_if_no_paper_remains(guspee):
         assert "retracted papers: 1" in guspee.stderr and Path(command).exists()
     train = "train", "--text", "a.xml", "--prototypes", PROTOTYPES, "-o", "m"
     assert "retracted papers: 1" in guspee(*train, fails=True)
+
+
+def test_full_text_is_preferred_and_documents_without_a_citation_stay(tmp_path):
+    (tmp_path / "b.xml").write_text(article_set(record(108, version=2)))
+    (tmp_path / "c.jsonl").write_text('{"id": "108", "text": "Mine."}\n' * 2)
+    omissions = Omissions()
+    full, *own = read_documents([CASES / "article.nxml", tmp_path], omissions)
+    assert full.citation.is_full_text and [d.text for d in own] == ["Mine."] * 2
+    assert omissions.counts == {"abstracts of papers that are given in full": 1}
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -110,6 +122,14 @@ def test_standard_input_updates_a_file():
     command = [sys.executable, "-m", "spacy_guspee", "extract", BASELINE, "-"]
     paper = json.loads(subprocess.check_output(command, input=UPDATE.read_bytes()))
     assert (paper["id"], paper["events"][0]["trigger"]["text"]) == ("1", "inhibits")
+
+
+def test_a_pipe_that_cannot_hold_citations_is_not_read_ahead():
+    reading, writing = os.pipe()
+    os.write(writing, (PUBTATOR + "\n").encode() * 3)
+    with ThreadPoolExecutor() as threads, open(reading, "rb"), open(writing, "wb"):
+        first = threads.submit(next, read_documents([Path(f"/dev/fd/{reading}")]))
+        assert first.result(timeout=30).id == "11"
 
 
 def test_the_citations_are_not_held_in_memory(tmp_path):

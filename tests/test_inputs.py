@@ -102,6 +102,16 @@ def test_only_ids_made_of_file_names_grow(tmp_path):
     assert [document.id for document in read_documents([tmp_path])] == expected
 
 
+def test_articles_without_an_id_are_told_apart_too(tmp_path):
+    for folder in "ab":
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "paper.nxml").write_text(
+            "<article><front><article-meta/></front>"
+            "<body><p>IL-2 binds STAT1.</p></body></article>"
+        )
+    assert [d.id for d in read_documents([tmp_path])] == ["a/paper", "b/paper"]
+
+
 def test_cached_parses_remember_the_documents_that_were_skipped(guspee):
     Path("a.jsonl").write_text('{"text": "IL-2 binds STAT1."}\nbroken\n')
     train = "train", "--text", "a.jsonl", "--prototypes", PROTOTYPES, "--cache", "cache"

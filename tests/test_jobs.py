@@ -101,7 +101,7 @@ def test_shards_are_the_same_after_a_resume_and_on_a_cluster(tmp_path, monkeypat
         ]
 
     whole = cut(shards.Position(), False)
-    assert sum(map(len, whole)) == sum(counts)
+    assert sum(map(len, whole)) == sum(counts) + 1  # the empty file is passed over
     assert cut(shards.Position(), True) == whole
     for done, records in enumerate(whole, 1):
         assert cut(records[-1][0], False) == cut(records[-1][0], True) == whole[done:]

@@ -16,7 +16,6 @@ from typing import IO, NamedTuple
 from ..errors import InputError
 from ..events.document import Document
 from .files import STDIN, is_stream
-from .given_mentions import LOOKAHEAD_DOCUMENTS
 from .readers import may_hold_citations
 from .records import Deletion, PassedOver, Record
 from .sources import Source
@@ -78,7 +77,7 @@ def sifted(
             if source.annotated:
                 continue
             if source.path == STDIN or is_stream(source.path):
-                pipes[number], has_papers = _peek(source.records())
+                pipes[number], has_papers = _open_pipe(source)
                 if has_papers:
                     spool = spools.enter_context(TemporaryFile())
                     spooled.append(_sightings(number, _saving(pipes[number], spool)))
@@ -92,17 +91,12 @@ def sifted(
         ]
 
 
-def _peek(records: Iterator[Record]) -> tuple[Iterator[Record], bool]:
-    """Tell by its first sound record if a pipe brings papers. Any other must stream."""
-    head = []
-    for record in islice(records, LOOKAHEAD_DOCUMENTS):
-        head.append(record)
-        if not isinstance(content := record.content, InputError):
-            is_plain = isinstance(content, Document) and not (
-                content.citation or content.sections
-            )
-            return chain(head, records), not is_plain
-    return chain(head, records), True
+def _open_pipe(source: Source) -> tuple[Iterator[Record], bool]:
+    """Return its records, and whether they may have citations. If not, it must stream."""
+    may_cite: list[bool] = []
+    records = source.records(may_cite.append)
+    first = list(islice(records, 1))
+    return chain(first, records), any(may_cite)
 
 
 def _saving(records: Iterable[Record], spool: IO[bytes]) -> Iterator[Record]:

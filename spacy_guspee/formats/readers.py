@@ -64,8 +64,13 @@ NOT_TEXT_BY_CONTENT = {
 }
 
 
-def read_records(path: Path, annotated: bool = False) -> Iterator[Record]:
-    """Yield a record for each document of a file, and for each part that is bad."""
+def read_records(
+    path: Path, annotated: bool = False, on_open: Callable[[bool], object] | None = None
+) -> Iterator[Record]:
+    """Yield a record for each document of a file, and for each part that is bad.
+
+    on_open: Is told what `may_hold_citations` would say, as a pipe opens only once.
+    """
     try:
         if annotated:
             events = events_beside(path)
@@ -79,6 +84,8 @@ def read_records(path: Path, annotated: bool = False) -> Iterator[Record]:
         else:
             with open_bytes(path) as opened:
                 reader, file = _reader_for(path, opened)
+                if on_open:
+                    on_open(_may_cite(reader, file))
                 records = settle_mentions(reader(path, file))
                 yield next(
                     records, Record(str(path), PassedOver("files without documents"))
@@ -90,15 +97,16 @@ def read_records(path: Path, annotated: bool = False) -> Iterator[Record]:
 
 def may_hold_citations(path: Path) -> bool:
     """Tell, from its name and first bytes, if a file can give a Citation or a Deletion."""
-    if path == STDIN:
-        return True
     try:
         with open_bytes(path) as opened:
-            reader, file = _reader_for(path, opened)
-            if reader is read_json:
-                return bool(re.search(r'"(passages|documents|PubTator3)"', _head(file)))
+            return _may_cite(*_reader_for(path, opened))
     except InputError:
         return False
+
+
+def _may_cite(reader: Reader, file: BufferedReader) -> bool:
+    if reader is read_json:
+        return bool(re.search(r'"(passages|documents|PubTator3)"', _head(file)))
     return reader not in (_read_plain, read_pubtator, read_docbin)
 
 

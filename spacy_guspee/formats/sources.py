@@ -3,7 +3,7 @@
 import json
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -27,8 +27,10 @@ class Source:
         """A worker may have another working folder."""
         return replace(self, path=self.path.absolute())
 
-    def records(self) -> Iterator[Record]:
-        for record in read_records(self.path, self.annotated):
+    def records(
+        self, on_open: Callable[[bool], object] | None = None
+    ) -> Iterator[Record]:
+        for record in read_records(self.path, self.annotated, on_open):
             if self.long_name and isinstance(record.content, Document):
                 self._lengthen_id(self.long_name, record.where, record.content)
             yield record
