@@ -70,14 +70,14 @@ assets:
 workflows:
   train: [corpus, parse, database, fit, evaluate]
   curation: [pathways, fit-pathways, curate]
-  bundle: [corpus, pathways, teacher, syntax, proteins, parse-annotated, events, fit-event-parser, bundle-event-parser]
+  bundle: [corpus, pathways, words, teacher, syntax, proteins, parse-annotated, events, fit-event-parser, bundle-event-parser]
   train-event-parser: [corpus, parse-annotated, fit-event-parser, evaluate-event-parser]
-  experiments: [corpus, parse, parse-annotated, database, pathways, parse-pubmed, accuracy, paper, ablation, curves, event-parser-figures, modality, pathway-figures, bundled-accuracy, speed]
+  experiments: [corpus, parse, parse-annotated, database, pathways, parse-pubmed, accuracy, paper, ablation, curves, event-parser-figures, modality, pathway-figures, bundled-accuracy, spellings, speed]
 
 commands:
   - name: corpus
     help: "Get BioNLP'09, and set the train annotations aside from its text"
-    script: ["python -m spacy_guspee.corpora.genia ${vars.genia}"]
+    script: ["python -m scripts.genia ${vars.genia}"]
     outputs: ["${vars.genia}"]
 
   - name: parse
@@ -115,7 +115,7 @@ commands:
 
   - name: pathways
     help: "Get PID, TRRUST, HGNC and FamPlex. Put your abstracts in corpus/pathways/text, or get a sample"
-    script: ["python -m spacy_guspee.corpora.pathways ${vars.pathways}"]
+    script: ["python -m scripts.pathways ${vars.pathways}"]
 
   - name: fit-pathways
     help: "Continue from the bundled weights with PID, TRRUST and the abstracts"
@@ -138,22 +138,28 @@ commands:
 
   - name: prototypes
     help: "Rebuild the prototype list from the train annotations"
-    script: ["python -m spacy_guspee.corpora.prototypes ${vars.genia}/annotated ${vars.prototypes}"]
+    script: ["python -m scripts.prototypes ${vars.genia}/annotated ${vars.prototypes}"]
     deps: ["${vars.genia}/annotated"]
     outputs: ["${vars.prototypes}"]
+
+  - name: words
+    help: "Rebuild the list of common words, which joins the words that line ends broke"
+    script: ["python -m scripts.words ${vars.pathways}/text"]
+    deps: ["${vars.pathways}/text"]
+    outputs: ["spacy_guspee/words.txt.gz"]
 
   - name: teacher
     help: "Train a wider parser on the treebank, and let it parse the abstracts"
     script:
-      - "python -m spacy_guspee.corpora.treebank corpus/treebank"
+      - "python -m scripts.treebank corpus/treebank"
       - >-
         python -m spacy train ${vars.configs}/syntax.cfg -o training/teacher
-        --code spacy_guspee/corpora/fast_blas.py
+        --code scripts/fast_blas.py
         --paths.train corpus/treebank/train.spacy --paths.dev corpus/treebank/dev.spacy
         --components.tok2vec.model.encode.width 96 --components.tok2vec.model.encode.maxout_pieces 3
         --training.dropout 0.15 --training.max_steps 8000
       - >-
-        python -m spacy_guspee.corpora.distil training/teacher/model-last ${vars.pathways}/text
+        python -m scripts.distil training/teacher/model-last ${vars.pathways}/text
         corpus/treebank/train.spacy corpus/taught
     deps: ["${vars.configs}/syntax.cfg", "${vars.pathways}/text"]
     outputs: ["corpus/taught"]
@@ -163,25 +169,25 @@ commands:
     script:
       - >-
         python -m spacy train ${vars.configs}/syntax.cfg -o training/syntax
-        --code spacy_guspee/corpora/fast_blas.py
+        --code scripts/fast_blas.py
         --paths.train corpus/taught --paths.dev corpus/treebank/dev.spacy
       - >-
         python -m spacy evaluate training/syntax/model-last corpus/treebank/dev.spacy
         --gold-preproc -o metrics/syntax.json
-      - "python -m spacy_guspee.corpora.assemble --syntax training/syntax/model-last"
+      - "python -m scripts.assemble --syntax training/syntax/model-last"
     deps: ["${vars.configs}/syntax.cfg", "corpus/taught"]
     outputs: ["training/syntax"]
 
   - name: proteins
     help: "Rebuild the bundled protein tagger"
     script:
-      - "python -m spacy_guspee.corpora.proteins corpus/proteins"
+      - "python -m scripts.proteins corpus/proteins"
       - >-
         python -m spacy train ${vars.configs}/proteins.cfg -o training/proteins
         --paths.train corpus/proteins/train.spacy --paths.dev corpus/proteins/dev.spacy
       - "python -m spacy evaluate training/proteins/model-last corpus/proteins/genia.spacy -o metrics/proteins-genia.json"
       - "python -m spacy evaluate training/proteins/model-last corpus/proteins/nlm-gene.spacy -o metrics/proteins-nlm-gene.json"
-      - "python -m spacy_guspee.corpora.assemble --proteins training/proteins/model-last"
+      - "python -m scripts.assemble --proteins training/proteins/model-last"
     deps: ["${vars.configs}/proteins.cfg"]
     outputs: ["training/proteins"]
 
@@ -200,7 +206,7 @@ commands:
       - >-
         python -m spacy_guspee train -o training/events --overwrite --seed 3
         --annotated ${vars.corpus}/annotated.spacy --prototypes ${vars.prototypes}
-      - "python -m spacy_guspee.corpora.assemble --events training/events"
+      - "python -m scripts.assemble --events training/events"
     deps: ["${vars.corpus}/annotated.spacy", "${vars.configs}/default.cfg"]
     outputs: ["training/events"]
 
@@ -226,7 +232,7 @@ commands:
 
   - name: bundle-event-parser
     help: "Make the trained event parser the bundled one"
-    script: ["python -m spacy_guspee.corpora.assemble --event-parser training/event_parser"]
+    script: ["python -m scripts.assemble --event-parser training/event_parser"]
     deps: ["training/event_parser"]
     no_skip: true
 
@@ -281,6 +287,12 @@ commands:
   - name: bundled-accuracy
     help: "Score the bundled pipeline, also from raw text and behind en_core_web_sm"
     script: ["python -m benchmarks.bundled"]
+    deps: ["${vars.genia}/devel"]
+    no_skip: true
+
+  - name: spellings
+    help: "Count the events that survive each change of spelling"
+    script: ["python -m benchmarks.spellings"]
     deps: ["${vars.genia}/devel"]
     no_skip: true
 

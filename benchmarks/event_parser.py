@@ -15,8 +15,8 @@ from spacy.tokens import Doc
 from thinc.api import Model
 
 import spacy_guspee
+from scripts.sources import corpus_folder
 from spacy_guspee.cli.parse import parse
-from spacy_guspee.corpora.sources import corpus_folder
 from spacy_guspee.events._nesting import in_text_order
 from spacy_guspee.events.document import Document
 from spacy_guspee.events.mentions import PROTEIN_LABELS

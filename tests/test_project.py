@@ -12,7 +12,8 @@ from zipfile import ZipFile
 import pytest
 import srsly
 
-from spacy_guspee.corpora import pathways
+from scripts import pathways
+from scripts.sources import held_out_pmids
 
 from .helpers import ROOT
 
@@ -55,7 +56,8 @@ def clone(tmp_path, web, monkeypatch):
         local = f'url: "http://127.0.0.1:{server.server_port}/'
         project = (ROOT / "project.yml").read_text().replace('url: "https://', local)
         (clone / "project.yml").write_text(project)
-        (clone / "spacy_guspee").symlink_to(ROOT / "spacy_guspee")
+        for package in ("spacy_guspee", "scripts"):
+            (clone / package).symlink_to(ROOT / package)
         for name, value in {
             "GUSPEE_DATA": "",
             "no_proxy": "127.0.0.1",
@@ -141,3 +143,17 @@ def test_the_user_s_abstracts_replace_the_sample(public_data, tmp_path, monkeypa
     (tmp_path / "text" / "mine.txt").touch()
     pathways.main(tmp_path)
     assert os.listdir(tmp_path / "text") == ["mine.txt"]
+
+
+def test_regulatome_s_devel_papers_are_held_out_if_it_is_at_hand(tmp_path, monkeypatch):
+    monkeypatch.setenv("GUSPEE_DATA", str(tmp_path))
+    for pmid, part in enumerate(["train", "devel", "test"]):
+        folder = tmp_path / "bionlp-st-2009" / "original-data" / part
+        folder.mkdir(parents=True)
+        (folder / f"{pmid}.txt").touch()
+    assert held_out_pmids() == {"1", "2"}
+    (tmp_path / "regulatome").mkdir()
+    for part, ids in {"train": ["3"], "devel": ["4", "5_12"]}.items():
+        rows = [{"id": name, "text": "Text."} for name in ids]
+        srsly.write_jsonl(tmp_path / "regulatome" / f"{part}.jsonl", rows)
+    assert held_out_pmids() == {"1", "2", "4", "5"}

@@ -6,7 +6,7 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from spacy_guspee.corpora.sources import corpus_folder
+from scripts.sources import corpus_folder
 from spacy_guspee.formats.documents import read_documents
 
 from ..experiment import ANNOTATED, DATABASE, PROTOTYPES, TEXT, print_table

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
 
-from spacy_guspee.corpora.sources import corpus_folder, genia_events
+from scripts.sources import corpus_folder, genia_events
 from spacy_guspee.events.document import Document
 from spacy_guspee.formats.documents import read_documents
 

@@ -16,7 +16,7 @@ ASSETS = Path("assets/public")
 def corpus_folder(name: str) -> Path:
     """Return a public corpus's folder, fetching its assets if need be."""
     offline = os.environ.get("GUSPEE_DATA")
-    folder = Path(offline or ASSETS) / name
+    folder = _place(name)
     if not offline and (assets := _missing_assets(folder)):
         _fetch(assets)
     if not folder.is_dir() or (not offline and _missing_assets(folder)):
@@ -25,6 +25,10 @@ def corpus_folder(name: str) -> Path:
             f"network access, or set GUSPEE_DATA to a folder that holds {name}/."
         )
     return folder
+
+
+def _place(name: str) -> Path:
+    return Path(os.environ.get("GUSPEE_DATA") or ASSETS) / name
 
 
 def _missing_assets(folder: Path) -> list[dict[str, Any]]:
@@ -50,9 +54,16 @@ def genia_events(part: str) -> Path:
 
 
 def held_out_pmids() -> set[str]:
-    """Return the PMIDs of BioNLP'09 devel and test, which are for reporting only."""
-    return {
+    """Return the papers that are for reporting only.
+
+    They are BioNLP'09 devel and test, and RegulaTome devel if that is at hand.
+    """
+    pmids = {
         path.stem
         for part in ("devel", "test")
         for path in genia_events(part).glob("*.txt")
     }
+    if (devel := _place("regulatome") / "devel.jsonl").exists():
+        # A paragraph of a full paper is named PMID_NUMBER.
+        pmids.update(row["id"].partition("_")[0] for row in srsly.read_jsonl(devel))
+    return pmids

@@ -8,8 +8,9 @@ from pathlib import Path
 
 import typer
 
-from ..formats.documents import read_documents
-from ..spelling import WORDS_FILE, Folded
+from spacy_guspee.formats.documents import read_documents
+from spacy_guspee.spelling import WORDS_FILE, Folded
+
 from .sources import held_out_pmids
 
 WORD = re.compile(r"\b[A-Za-z]?[a-z]+\b")

@@ -8,7 +8,7 @@ import srsly
 import typer
 from spacy.language import Language
 
-from ..bundle import BUNDLED
+from spacy_guspee.bundle import BUNDLED
 
 DESCRIPTION = (
     "Nested biomedical events from raw text. Corpus annotations (c) GENIA Project."

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import typer
 
-from ..database.prototypes import most_frequent_triggers
-from ..formats.documents import read_annotated
+from spacy_guspee.database.prototypes import most_frequent_triggers
+from spacy_guspee.formats.documents import read_annotated
 
 
 def main(annotated: Path, output: Path) -> None:

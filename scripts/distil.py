@@ -8,8 +8,9 @@ import spacy
 import typer
 from spacy.tokens import DocBin
 
-from ..formats.documents import read_documents
-from ..syntax.sentences import split_sentences
+from spacy_guspee.formats.documents import read_documents
+from spacy_guspee.syntax.sentences import split_sentences
+
 from .sources import held_out_pmids
 
 N_DOCUMENTS = 7000

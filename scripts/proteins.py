@@ -9,13 +9,14 @@ import spacy
 import typer
 from spacy.tokens import DocBin
 
-from ..errors import InputError
-from ..events.document import Document
-from ..events.mentions import PROTEIN
-from ..formats.documents import read_documents
-from ..formats.files import open_bytes
-from ..formats.pubtator import read_pubtator
-from ..pipeline.docs import make_doc
+from spacy_guspee.errors import InputError
+from spacy_guspee.events.document import Document
+from spacy_guspee.events.mentions import PROTEIN
+from spacy_guspee.formats.documents import read_documents
+from spacy_guspee.formats.files import open_bytes
+from spacy_guspee.formats.pubtator import read_pubtator
+from spacy_guspee.pipeline.docs import make_doc
+
 from .sources import corpus_folder, genia_events, held_out_pmids
 
 AIONER_TRAIN = ("NLMgene_Train", "BioRED_TrainDev", "GNormPlus_Train", "GNormPlus_Test")

@@ -1,0 +1,1 @@
+"""The steps of `project.yml`, which the wheel leaves out."""

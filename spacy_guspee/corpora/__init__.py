@@ -1,1 +1,0 @@
-"""Prepare the public corpora for the commands of `project.yml`."""
