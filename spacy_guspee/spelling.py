@@ -117,7 +117,7 @@ class Folded:
     def original_ends(self, ends: ArrayLike) -> Ints:
         """Characters that were dropped stay outside a stretch, at both its ends."""
         before, after = self._edges
-        edges = (after.searchsorted(ends) - 1).clip(min=0)
+        edges = np.maximum(after.searchsorted(ends) - 1, 0)
         return np.minimum(before[edges] + ends - after[edges], before[edges + 1])
 
     def extents(self, original: Extents) -> Extents:

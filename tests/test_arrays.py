@@ -1,9 +1,12 @@
 """The compiled operations on arrays and features agree with plain Python."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 
-from spacy_guspee.kernels.arrays import is_in, join, ranges
+from spacy_guspee.kernels._tokens import count_letters, lengths_of, picked
+from spacy_guspee.kernels.arrays import climb, is_in, join, ranges
 from spacy_guspee.kernels.hashing import hashes
 from spacy_guspee.learning.hashed import Bag, Features
 
@@ -66,3 +69,32 @@ def test_features_out_of_range_are_refused(row, thing, slot, n_weights):
     part = bag, np.array([thing]), hashes(["label"]), np.array([slot])
     with pytest.raises((IndexError, ValueError), match=r"no row|out of range|256"):
         Features([part], 1, BITS) @ np.zeros(n_weights, np.float32)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_climbing_finds_each_root_and_depth_or_a_cycle(seed):
+    heads = np.random.default_rng(seed).integers(-1, 12, 12)
+
+    def by_steps(node):
+        for depth in range(len(heads)):
+            if heads[node] in (-1, node):
+                return node, depth
+            node = heads[node]
+        return -1, -1
+
+    assert list(zip(*climb(heads), strict=True)) == list(map(by_steps, range(12)))
+
+
+def test_rows_out_of_range_are_refused():
+    with pytest.raises(IndexError):
+        climb(np.array([1]))
+    for loop in (picked, lengths_of, partial(count_letters, letters="-")):
+        for row in (-2, 1):
+            with pytest.raises(IndexError):
+                loop(["word"], np.array([row]))
+
+
+def test_letters_are_counted_in_the_given_words():
+    words, rows = ["a-b/c", "", "α–β"], np.array([2, 0, 1])
+    assert count_letters(words, rows, "-/–").tolist() == [1, 2, 0]
+    assert lengths_of(words, rows).tolist() == [3, 5, 0]

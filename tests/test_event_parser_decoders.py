@@ -5,7 +5,7 @@ from itertools import pairwise, product
 import numpy as np
 import pytest
 
-from spacy_guspee.models.event_parser._decoders import Graph
+from spacy_guspee.kernels._decoders import Graph
 
 SEEDS = range(40)
 

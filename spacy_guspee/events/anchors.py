@@ -10,12 +10,13 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from spacy.attrs import ORTH, SPACY
 from spacy.tokens import Doc
 
 from ..errors import InputError
+from ..kernels._tokens import read_tokens
 from ..spelling import Folded
 from ._records import record_keys
-from ._tokens import read_tokens
 
 FORMAT_VERSION = 1
 Records = dict[int, Sequence[Any]]  # by the offset of their token
@@ -26,7 +27,8 @@ class DocText:
 
     def __init__(self, doc: Doc) -> None:
         self.doc = doc
-        self.words, self.starts, self.text = read_tokens(doc)
+        tokens = doc.to_array([ORTH, SPACY])
+        self.words, self.starts, self.text = read_tokens(tokens, doc.vocab.strings)
 
     @cached_property
     def folded(self) -> Folded:

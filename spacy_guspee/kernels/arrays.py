@@ -5,18 +5,21 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._arrays import is_in, join, ranges
+from ._arrays import climb, is_in, join, ranges, walk_paths
 
 __all__ = [
     "Flags",
     "Floats",
     "Ints",
+    "chain_tops",
+    "climb",
     "in_pieces",
     "is_in",
     "join",
     "look_up",
     "ranges",
     "table",
+    "walk_paths",
 ]
 
 # The names are for the reader: NumPy's stubs lose the dtype in most operations.
@@ -34,6 +37,11 @@ def table(*columns: ArrayLike) -> Ints:
     for number, column in enumerate(columns):
         rows[:, number] = column
     return rows
+
+
+def chain_tops(heads: Ints, follows: Flags) -> Ints:
+    """Climb from each node while it `follows` its head."""
+    return climb(np.where(follows, heads, -1))[0]
 
 
 def in_pieces(values: Ints) -> list[Ints]:

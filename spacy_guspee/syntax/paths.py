@@ -4,8 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..kernels._paths import walk_paths
-from ..kernels.arrays import Flags, Ints, ranges
+from ..kernels.arrays import Flags, Ints, ranges, walk_paths
 from .trees import Trees
 
 MAX_CLIMB = 6  # edges on either side of a path's top, coordination included

@@ -1,5 +1,6 @@
 """Turn parsed Docs into flat arrays: one tree for each sentence with a mention."""
 
+from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -11,11 +12,12 @@ import numpy as np
 from ..batching import batches_of
 from ..events.anchors import DocText
 from ..events.structures import Mention, name_key
-from ..kernels.arrays import Flags, Ints, is_in, ranges
+from ..kernels.arrays import Flags, Ints, chain_tops, climb, is_in, ranges
 from ..kernels.hashing import WordTable, hash_string, hashes
-from ..spelling import Folded
-from ._columns import Columns
+from .labels import unify_labels
+from .parses import Parse, Parses
 from .stems import stem
+from .words import recut
 
 ENTITY_WORD = "<entity>"
 BATCH_NODES = 16_000
@@ -90,11 +92,7 @@ class Trees:
 
     @cached_property
     def depths(self) -> Ints:
-        depths = (self.heads >= 0).astype(np.int32)
-        above = np.where(self.heads >= 0, self.heads, np.arange(len(self)))
-        while depths[above].any():  # each round doubles the distance covered
-            depths, above = depths + depths[above], above[above]
-        return depths
+        return climb(self.heads)[1]
 
     @cached_property
     def first_conjuncts(self) -> Ints:
@@ -188,60 +186,51 @@ def position(document: Any, offset: Any) -> Any:
     return (document << 32) + offset
 
 
-def chain_tops(heads: Ints, follows: Flags) -> Ints:
-    """Climb from each node while it `follows` its head."""
-    follows = follows & (heads >= 0)
-    tops = np.where(follows, heads, np.arange(len(heads)))
-    while follows[tops].any():
-        tops = tops[tops]
-    return tops
-
-
-def _folded_extents(
-    folded: Folded, mentions: Sequence[Mention], first_index: int
-) -> list[tuple[int, int, int]]:
-    """Leave out a mention of which nothing is left, such as a lone soft hyphen."""
-    edges = [(mention.start_char, mention.end_char) for mention in mentions]
-    keys = sorted(
-        (end - len(visible), -end, index)
-        for index, (start, end) in enumerate(folded.extents(edges), first_index)
-        if (visible := folded.text[start:end].lstrip())
-    )
-    return [(start, -end, index) for start, end, index in keys]
-
-
 def build_trees(documents: Iterable[tuple[DocText, Sequence[Mention]]]) -> Trees:
     """Build the trees of Docs, each given with its mentions."""
-    columns = Columns()
     texts: list[str] = []
-    all_mentions: list[Mention] = []
-    numbers: list[int] = []
-    for number, (source, found) in enumerate(documents):
-        texts.append(source.text)
-        if found:
-            first = len(columns.words)
-            extents = _folded_extents(source.folded, found, len(all_mentions))
-            numbers += [number] * columns.add_document(source, extents)
-            if source.folded.shifts:
-                starts, ends = (
-                    np.asarray(c)[first:] for c in (columns.starts, columns.ends)
-                )
-                starts[:], ends[:] = (
-                    source.folded.original_starts(starts),
-                    source.folded.original_ends(ends),
-                )
-                del starts, ends  # a column cannot grow while it is in view
-            all_mentions += found
+    mentions: list[Mention] = []
+
+    def with_mentions() -> Iterator[Parse]:
+        for source, found in documents:
+            if found:
+                yield Parse(len(texts), source, found)
+            texts.append(source.text)
+            mentions.extend(found)
+
+    # These grow in place, where joining the batches would hold a corpus twice.
+    numbers = [array("i", [0]), *(array("i") for _ in range(5))]
+    words: list[str] = []
+    tags: list[str] = []
+    labels: list[str] = []
+    n_mentions = 0
+    for group in batches_of(with_mentions(), BATCH_NODES, lambda p: len(p.source.doc)):
+        parses = Parses(group, n_mentions)
+        n_mentions += sum(len(parse.mentions) for parse in group)
+        if not len(nodes := parses.nodes):
+            continue
+        unify_labels(nodes)
+        recut(nodes, *parses.mentions)
+        bounds, owners, starts, ends = parses.in_documents()
+        is_root = nodes.heads == np.arange(len(nodes))
+        heads = np.where(is_root, -1, nodes.heads + len(words))
+        new = bounds + len(words), owners, heads, starts, ends, nodes.mentions
+        for column, values in zip(numbers, new, strict=True):
+            column.frombytes(values.astype(np.int32).tobytes())
+        words += nodes.words_at(slice(None))
+        tags += nodes.spelled(nodes.tags)
+        labels += nodes.spelled(nodes.labels)
+    bounds, owners, heads, starts, ends, mention_at = map(np.asarray, numbers)
     return Trees(
         texts,
-        all_mentions,
-        bounds=np.array(columns.bounds, np.int32),
-        documents=np.array(numbers, np.int32),
-        heads=np.asarray(columns.heads, np.int32),
-        starts=np.asarray(columns.starts, np.int32),
-        ends=np.asarray(columns.ends, np.int32),
-        mention_at=np.asarray(columns.mention_at, np.int32),
-        words=columns.words,
-        tags=columns.tags,
-        labels=columns.labels,
+        mentions,
+        bounds,
+        owners,
+        heads,
+        starts,
+        ends,
+        mention_at,
+        words,
+        tags,
+        labels,
     )

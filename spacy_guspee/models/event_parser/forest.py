@@ -8,10 +8,10 @@ import numpy as np
 from scipy.sparse import csr_matrix
 from scipy.sparse.csgraph import connected_components
 
+from ...kernels._decoders import Graph
 from ...kernels.arrays import Flags, Floats, Ints, join, look_up, ranges
 from ...kernels.hashing import conjoin, joined_keys
 from ...learning.choices import softmax
-from ._decoders import Graph
 from .arcs import Arcs
 from .conversion import Frame
 from .settings import ParserSettings

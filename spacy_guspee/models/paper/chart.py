@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ..._dp import Chart
-from ...kernels.arrays import Flags, Floats, Ints, table
+from ...kernels.arrays import Flags, Floats, Ints, chain_tops, table
 from ...kernels.grammar import PairEvidence
-from ...syntax.trees import Trees, chain_tops
+from ...syntax.trees import Trees
 from .states import (
     DEPENDENCY,
     PLAIN_WORD,

@@ -1,4 +1,4 @@
-from ...kernels.arrays import Floats, Ints
+from .arrays import Floats, Ints
 
 class Graph:
     def __init__(

@@ -1,1 +1,0 @@
-cdef int unify_labels(list nodes) except -1
