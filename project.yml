@@ -158,6 +158,7 @@ commands:
         --paths.train corpus/treebank/train.spacy --paths.dev corpus/treebank/dev.spacy
         --components.tok2vec.model.encode.width 96 --components.tok2vec.model.encode.maxout_pieces 3
         --training.dropout 0.15 --training.max_steps 8000
+        --training.optimizer.learn_rate.total_steps 8000
       - >-
         python -m scripts.distil training/teacher/model-last ${vars.pathways}/text
         corpus/treebank/train.spacy corpus/taught

@@ -1,8 +1,6 @@
 """Take the default model's parts away, one at a time."""
 
 from collections.abc import Callable
-from contextlib import ExitStack
-from functools import partial
 from typing import Any
 from unittest.mock import patch
 
@@ -11,7 +9,10 @@ import numpy as np
 from spacy_guspee.database.facts import names_in
 from spacy_guspee.events.scoring import Counts
 from spacy_guspee.kernels.arrays import Flags
-from spacy_guspee.models.conditional.settings import ConditionalSettings
+from spacy_guspee.models.conditional.settings import (
+    ConditionalSettings,
+    TrainingSettings,
+)
 from spacy_guspee.syntax.paths import Paths, find_paths
 
 from .experiment import SEEDS, Setup, in_parallel, median_f1, percent, print_table, run
@@ -19,59 +20,56 @@ from .experiment import SEEDS, Setup, in_parallel, median_f1, percent, print_tab
 DATABASE, TENTH = Setup(database=1), Setup(database=0.1, prototypes=True)
 
 
-def only_paths(keep: Callable[[Paths], Flags]) -> dict[str, Any]:
-    def find_some(*arguments: Any) -> tuple[Any, Paths]:
-        near, paths = find_paths(*arguments)
-        return near[keep(paths)], paths.select(keep(paths))
+def with_settings(setup: Setup = DATABASE, **values: Any) -> Setup:
+    sections = {"settings": ConditionalSettings, "training": TrainingSettings}
+    return setup._replace(
+        model={
+            section: {
+                name: value for name, value in values.items() if hasattr(kind, name)
+            }
+            for section, kind in sections.items()
+        }
+    )
 
-    return {"candidates.find_paths": find_some}
 
-
-def with_settings(**values: Any) -> dict[str, Any]:
-    return {"model.ConditionalSettings": partial(ConditionalSettings, **values)}
-
-
-# Each row is a setup, and the names in spacy_guspee.models.conditional to replace.
-ROWS: dict[str, tuple[Setup, dict[str, Any]]] = {
-    "database only": (DATABASE, {}),
-    "- arguments above or beside the trigger (sinking)": (
-        DATABASE,
-        only_paths(lambda p: p.source_side[:, 0] < 0),
+ROWS = {
+    "database only": DATABASE,
+    "- arguments above or beside the trigger (sinking)": DATABASE,
+    "- coordination and apposition": DATABASE,
+    "- two events on one word": DATABASE,
+    "- the second Theme of Binding": with_settings(second_filler=-100),
+    "- one-protein facts": DATABASE._replace(
+        keep_fact=lambda f: len(names_in([f])) > 1
     ),
-    "- coordination and apposition": (
-        DATABASE,
-        only_paths(lambda p: p.coordination == 0),
+    "- the noisy-or across sentences": with_settings(elsewhere=0),
+    "- induced prototypes, but one a type": with_settings(prototype_ratio=1e9),
+    "- distributional neighbours": with_settings(min_vector_count=10**9),
+    "- the priors from grammar": with_settings(path_weight=0),
+    "a tenth of the database + prototypes": TENTH,
+    "- the model of coverage": with_settings(
+        TENTH, sure_curated=-1, prior_precision=1e-9
     ),
-    "- the second Theme of Binding": (DATABASE, with_settings(second_filler=-100)),
-    "- two events on one word": (
-        DATABASE,
-        only_paths(lambda p: p.sources != p.targets),
+    "- the database": Setup(prototypes=True),
+}
+KEPT_PATHS: dict[str, Callable[[Paths], Flags]] = {
+    "- arguments above or beside the trigger (sinking)": lambda p: (
+        p.source_side[:, 0] < 0
     ),
-    "- one-protein facts": (
-        DATABASE._replace(keep_fact=lambda f: len(names_in([f])) > 1),
-        {},
-    ),
-    "- the noisy-or across sentences": (DATABASE, {"database_evidence.ELSEWHERE": 0.0}),
-    "- induced prototypes, but one a type": (DATABASE, {"induction.PROTOTYPE": np.inf}),
-    "- distributional neighbours": (DATABASE, {"neighbours.MIN_COUNT": np.inf}),
-    "- the seeds from grammar": (DATABASE, with_settings(path_weight=0)),
-    "a tenth of the database + prototypes": (TENTH, {}),
-    "- the model of coverage": (
-        TENTH,
-        {"coverage.SURE": -1.0, "coverage.SEED_PRECISION": 1e-9},
-    ),
-    "- the database": (Setup(prototypes=True), {}),
+    "- coordination and apposition": lambda p: p.coordination == 0,
+    "- two events on one word": lambda p: p.sources != p.targets,
 }
 
 
 def run_row(name: str, seed: int) -> tuple[Counts, float]:
-    setup, replacements = ROWS[name]
-    with ExitStack() as stack:
-        for target, value in replacements.items():
-            stack.enter_context(
-                patch(f"spacy_guspee.models.conditional.{target}", value)
-            )
-        return run(setup, seed)
+    def find_some(*arguments: Any) -> tuple[Any, Paths]:
+        near, paths = find_paths(*arguments)
+        kept = (
+            KEPT_PATHS[name](paths) if name in KEPT_PATHS else np.ones(len(near), bool)
+        )
+        return near[kept], paths.select(kept)
+
+    with patch("spacy_guspee.structure.candidates.find_paths", find_some):
+        return run(ROWS[name], seed)
 
 
 def main() -> None:

@@ -2,14 +2,13 @@
 
 from statistics import median
 
-from spacy_guspee.events._nesting import in_text_order
-from spacy_guspee.events.schema import GENIA_SIGNS
 from spacy_guspee.events.scoring import TOTAL, Counts, score_events
+from spacy_guspee.events.structures import in_text_order
 from spacy_guspee.factories import conditional_model
 from spacy_guspee.learning.supervision import gather_supervision
-from spacy_guspee.models.conditional.annotations import gold_labelling
 from spacy_guspee.models.conditional.batch import Batch
-from spacy_guspee.models.conditional.decoding import decode
+from spacy_guspee.models.conditional.objective import nearest_labelling
+from spacy_guspee.structure.assembly import assemble, unfold
 
 from .experiment import (
     SEEDS,
@@ -39,20 +38,16 @@ def ceiling() -> Counts:
     """Turn devel's gold events into states and back. Nothing is learned or kept."""
     trees = trees_of(parsed("devel"))
     events = [doc._.events for doc in parsed("devel")]
-    model = conditional_model()
-    supervision = gather_supervision(
-        trees.mentions, [], {}, events, signs=GENIA_SIGNS, known_labels=()
+    model, supervision = (
+        conditional_model(passes=0),
+        gather_supervision(trees.mentions, [], {}, events),
     )
-    model.attrs["train"](
-        model, trees, supervision
-    )  # reads the schema and the lexicon; makes no pass
+    model.initialize(Y=supervision.schema).attrs["fit"](model, trees, supervision)
     batch = Batch(model, trees)
-    found = decode(
-        batch.candidates,
-        gold_labelling(batch.candidates, batch.chart, events),
-        0.5,
-        model.attrs["settings"],
+    unfolded, cores, _ = unfold(
+        batch.candidates, nearest_labelling(batch, events) * 1.0
     )
+    found = assemble(unfolded, cores, 0.5).events()
     return score_events(zip(gold("devel"), map(in_text_order, found), strict=True))[
         TOTAL
     ]

@@ -1,9 +1,7 @@
 """Measure the event parser. Name sections to run only those; the default is all."""
 
-import io
 import sys
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import redirect_stderr
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -17,26 +15,25 @@ from thinc.api import Model
 import spacy_guspee
 from scripts.sources import corpus_folder
 from spacy_guspee.cli.parse import parse
-from spacy_guspee.events._nesting import in_text_order
 from spacy_guspee.events.document import Document
-from spacy_guspee.events.mentions import PROTEIN_LABELS
-from spacy_guspee.events.schema import GENIA_SIGNS
 from spacy_guspee.events.scoring import TOTAL, Counts, score_events
-from spacy_guspee.events.structures import Event
+from spacy_guspee.events.structures import Event, in_text_order
 from spacy_guspee.formats.documents import read_annotated
 from spacy_guspee.kernels.arrays import Floats
 from spacy_guspee.learning.choices import softmax
-from spacy_guspee.learning.supervision import gather_supervision
-from spacy_guspee.models.event_parser.anchors import gold_anchors
-from spacy_guspee.models.event_parser.conversion import GoldGraph
+from spacy_guspee.learning.supervision import Supervision, gather_supervision
+from spacy_guspee.models.event_parser.arcs import Arcs
+from spacy_guspee.models.event_parser.labels import Labels
 from spacy_guspee.models.event_parser.parsing import (
     Parse,
-    converter_for,
     likely_events,
 )
-from spacy_guspee.models.event_parser.training import Training, gains
+from spacy_guspee.models.event_parser.settings import ParserTraining
+from spacy_guspee.models.event_parser.training import Stages
+from spacy_guspee.models.event_parser.vertices import Vertices
 from spacy_guspee.pipeline.docs import process
 from spacy_guspee.pipeline.training import train_extractor
+from spacy_guspee.structure.assembly import assemble, unfold
 
 from .experiment import (
     ANNOTATED,
@@ -79,17 +76,15 @@ class Trial:
             (),
             {},
             [document.events for document in documents],
-            signs=GENIA_SIGNS,
-            known_labels=PROTEIN_LABELS,
         )
-        self.training = Training(self.model, trees, supervision)
-        self.anchors = self.training.fit_anchors()
+        self.model.initialize(Y=supervision.schema)
+        self.stages = Stages(self.model, trees, supervision, ParserTraining())
+        self.anchors = self.stages.fit_anchors()
 
     def fit(self, given_anchors: bool = False, **changes: Any) -> None:
-        self.training.settings = replace(self.defaults, **changes)
-        self.model.attrs["settings"] = self.training.settings
-        self.training.fit_parser(
-            self.training.gold_anchors if given_anchors else self.anchors
+        self.model.attrs["settings"] = replace(self.defaults, **changes)
+        self.stages.fit_parser(
+            self.stages.labels.anchors if given_anchors else self.anchors
         )
 
 
@@ -105,9 +100,13 @@ class Reading:
     ) -> None:
         trees, self.documents = trees_of(docs), documents
         self.threshold = trial.threshold
-        self.converter = converter_for(trial.model, trees)
-        self.gold = GoldGraph(self.converter, [d.events for d in documents])
-        anchors = gold_anchors(self.gold) if given_anchors else None
+        vertices = Vertices(trees, trial.stages.vertices.signatures)
+        annotations = [d.events for d in documents]
+        supervision = Supervision(
+            vertices.signatures.schema, annotations, [""] * len(docs)
+        )
+        self.labels = Labels(vertices, supervision)
+        anchors = self.labels.anchors if given_anchors else None
         self.parse = Parse(trial.model, trees, anchors)
         self.lists = self.parse.lists
 
@@ -115,23 +114,28 @@ class Reading:
         unranked = softmax(self.lists.scores, self.lists.components, -np.inf)
         probabilities = self.parse.probabilities if reranked else unranked
         found = likely_events(self.lists, probabilities, self.threshold)
-        return counts(self.documents, found)
+        return counts(self.documents, found.events())
 
     def best(self, scores: Floats) -> Counts:
         is_best = (self.lists.ranks(scores) == 0).astype(float)
-        return counts(self.documents, likely_events(self.lists, is_best, 0))
+        return counts(self.documents, likely_events(self.lists, is_best, 0).events())
 
     def oracles(self) -> list[str]:
         values, ranks = (
-            gains(self.lists, self.gold),
+            self.labels.gains(self.lists, ParserTraining.answer_cost),
             self.lists.ranks(self.lists.scores),
         )
         limited = (np.where(ranks < n, values, -np.inf) for n in (1, 2, 10, np.inf))
         return percent(*(self.best(scores).f1 for scores in limited))
 
     def converted(self) -> Counts:
-        frames = dict.fromkeys(self.converter.frames(sorted(self.gold.arcs)), 1.0)
-        return counts(self.documents, self.converter.events(frames, self.gold.types, 1))
+        """Turn the gold events into the arcs that the parser could choose, and back."""
+        own = self.lists.forest.arcs
+        arcs = Arcs(own.vertices, self.labels.anchors, own.settings)
+        marginals = arcs.certain(arcs.anchors.types)
+        arcs.split(marginals)[1][:] = self.labels.of_arcs(arcs)[0]
+        unfolded, cores, _ = unfold(arcs, marginals)
+        return counts(self.documents, assemble(unfolded, cores, 0.5).events())
 
 
 def slides() -> None:
@@ -157,7 +161,7 @@ def slides() -> None:
     print_table(["Anchors", "Events from", "Recall", "Precision", "F1"], rows)
     print_table(["Anchors", "Decoders", "1", "2", "10", "All"], oracles)
     is_found = np.isin(
-        list(reading.gold.types), reading.lists.forest.arcs.anchors.vertices
+        reading.labels.anchors.vertices, reading.lists.forest.arcs.anchors.vertices
     )
     print(f"Anchor recall: {percent(is_found.mean())[0]}\n")
 
@@ -195,8 +199,7 @@ def compare(
     """Train both extractors as `guspee train` does, and score them."""
     rows = []
     for name, preset in PRESETS.items():
-        with redirect_stderr(io.StringIO()):
-            nlp = train_extractor(preset, **inputs)
+        nlp = train_extractor(preset, **inputs)
         found = (doc._.events for doc in nlp.pipe(doc.copy() for doc in docs))
         rows.append([name, *figures(counts(documents, found))])
     print_table([title, "Recall", "Precision", "F1"], rows)

@@ -1,9 +1,7 @@
 """Train on BioNLP'09 train under some supervision, and score on devel."""
 
-import io
 import random
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import redirect_stderr
 from functools import cache
 from itertools import chain
 from multiprocessing import Pool
@@ -42,6 +40,7 @@ class Setup(NamedTuple):
     annotated: bool = False
     preset: str = "default"
     keep_fact: Callable[[Fact], bool] = bool
+    model: dict[str, Any] | None = None  # sections of the model's config
 
 
 @cache
@@ -63,7 +62,7 @@ def trees_of(docs: Iterable[Doc]) -> Trees:
 
 def train(setup: Setup, seed: int) -> Language:
     rng = random.Random(seed)
-    with TemporaryDirectory() as scratch, redirect_stderr(io.StringIO()):
+    with TemporaryDirectory() as scratch:
         database, text = Path(scratch, "database.jsonl"), TEXT
         facts = [
             fact_of(e)
@@ -83,6 +82,10 @@ def train(setup: Setup, seed: int) -> Language:
             database=[database],
             prototypes=PROTOTYPES if setup.prototypes else None,
             seed=seed,
+            overrides={
+                f"components.guspee.model.{k}": v
+                for k, v in (setup.model or {}).items()
+            },
         )
 
 

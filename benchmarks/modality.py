@@ -3,22 +3,21 @@
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import spacy
 
 from spacy_guspee.events.scoring import Counts, score_modifications
 from spacy_guspee.kernels.arrays import Flags
-from spacy_guspee.models.modality.marking import (
-    learn_modality,
-    probabilities,
-)
+from spacy_guspee.learning.supervision import gather_supervision
+from spacy_guspee.models.modality.model import build_modality_model, fit_modality
 from spacy_guspee.models.modality.settings import ModalitySettings
-from spacy_guspee.models.modality.sites import Sites
+from spacy_guspee.structure.alignment import align
+from spacy_guspee.structure.signatures import signatures_for
 
 from .experiment import gold, parsed, percent, print_table, trees_of
 
 
-def counts_by_event(sites: Sites, found: Flags) -> list[Counts]:
-    expected = sites.flags
+def counts_by_event(expected: Flags, found: Flags) -> list[Counts]:
     columns = (
         side.sum(axis=0).tolist() for side in (expected, found, expected & found)
     )
@@ -31,14 +30,22 @@ def cells(counts: Sequence[Counts]) -> list[str]:
 
 
 def main() -> None:
-    train, settings = parsed("annotated"), ModalitySettings()
-    learned = learn_modality(trees_of(train), [doc._.events for doc in train], settings)
-    rows = []
-    trees = trees_of(parsed("devel"))
-    sites = Sites(trees, [document.events or [] for document in gold("devel")])
-    for name, weights in (("seeds alone", []), ("learned", learned)):
-        found = probabilities(trees, sites, weights, settings) > settings.threshold
-        rows.append([f"gold events, {name}", *cells(counts_by_event(sites, found))])
+    trees, annotations = (
+        trees_of(parsed("annotated")),
+        [d.events for d in gold("annotated")],
+    )
+    supervision = gather_supervision(trees.mentions, [], {}, annotations)
+    blank, learned = (build_modality_model(ModalitySettings()) for _ in range(2))
+    np.random.seed(0)
+    fit_modality(learned, trees, supervision)
+    signatures = signatures_for(supervision.schema)
+    table, events = align(
+        trees_of(parsed("devel")), signatures, [d.events for d in gold("devel")]
+    )
+    expected, rows = np.array([(e.negated, e.speculated) for e in events]), []
+    for name, model in (("priors alone", blank), ("learned", learned)):
+        counts = counts_by_event(expected, model.predict(table))
+        rows.append([f"gold events, {name}", *cells(counts)])
     for extractor in ("guspee", "event_parser"):
         pipe: Any = spacy.blank("en").add_pipe(extractor)
         answers = (doc._.events for doc in pipe.pipe(parsed("devel")))

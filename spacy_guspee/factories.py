@@ -11,11 +11,13 @@ from spacy.language import Language
 from spacy.tokenizer import Tokenizer
 from spacy.training import Example
 from spacy.util import registry
-from thinc.api import Model
+from thinc.api import Model, Optimizer
 
 from .events.mentions import PROTEIN_LABELS
 from .syntax.sentences import split_sentences
 from .syntax.tokenizer import make_tokenizer
+
+Values = dict[str, Any] | None
 
 Language.component(
     "guspee_sentences", assigns=["token.is_sent_start"], func=split_sentences
@@ -118,11 +120,46 @@ def make_parser(nlp: Language, name: str, model: Model, min_action_freq: int) ->
     return FoldedParser(nlp.vocab, model, name, min_action_freq=min_action_freq)
 
 
-@registry.architectures("guspee.ConditionalModel.v1")
-def conditional_model(passes: int = 8) -> Model:
-    from .models.conditional.model import build_conditional_model
+def _with_modality(model: Model, settings: Values) -> Model:
+    from .models.modality.model import build_modality_model
+    from .models.modality.settings import ModalitySettings
 
-    return build_conditional_model(passes)
+    model.layers.append(build_modality_model(ModalitySettings.given(settings)))
+    model.set_ref("modality", model.layers[-1])
+    return model
+
+
+def _conditional(
+    passes: int = 8,
+    settings: Values = None,
+    training: Values = None,
+    tok2vec: Any = None,
+) -> Model:
+    from .models.conditional.model import build_conditional_model
+    from .models.conditional.settings import ConditionalSettings, TrainingSettings
+
+    return build_conditional_model(
+        passes,
+        ConditionalSettings.given(settings),
+        TrainingSettings.given(training),
+        tok2vec,
+    )
+
+
+@registry.architectures("guspee.ConditionalModel.v1")
+def conditional_model(
+    passes: int = 8,
+    tok2vec: Model | None = None,
+    settings: Values = None,
+    training: Values = None,
+    modality: Values = None,
+) -> Model:
+    """The default model.
+
+    passes: Those that `initialize` makes, before any update.
+    settings, training, modality: Changes to the settings, for a model yet to be trained.
+    """
+    return _with_modality(_conditional(passes, settings, training, tok2vec), modality)
 
 
 @registry.architectures("guspee.PaperModel.v1")
@@ -135,6 +172,7 @@ def paper_model(
     prototype_weight: float = 5.0,
     l2: float = 0.1,
     max_proteins: int = 2,
+    modality: Values = None,
 ) -> Model:
     """The paper's tree HMM. All defaults but `passes` are the paper's.
 
@@ -146,9 +184,13 @@ def paper_model(
     fixed = FixedWeights(
         null_weight, raise_protein_weight, raise_event_weight, prototype_weight
     )
-    return build_paper_model(
-        fixed, passes=passes, kappa=kappa, l2=l2, max_proteins=max_proteins
-    )
+    training = {
+        "passes": passes,
+        "kappa": kappa,
+        "l2": l2,
+        "max_proteins": max_proteins,
+    }
+    return _with_modality(build_paper_model(fixed, **training), modality)
 
 
 @registry.architectures("guspee.EventParserModel.v1")
@@ -158,14 +200,21 @@ def event_parser_model(
     shared_arguments: bool = True,
     cross_sentence: bool = False,
     guided: bool = True,
+    settings: Values = None,
+    training: Values = None,
+    modality: Values = None,
 ) -> Model:
     """The reranking parser. These settings take effect when it is trained."""
     from .models.event_parser.model import build_event_parser
-    from .models.event_parser.settings import ParserSettings
+    from .models.event_parser.settings import ParserSettings, ParserTraining
 
-    return build_event_parser(
-        ParserSettings(decoders, k, shared_arguments, cross_sentence, guided)
+    named = decoders, k, shared_arguments, cross_sentence, guided
+    parser = build_event_parser(
+        ParserSettings.given(settings, *named),
+        ParserTraining.given(training),
+        _conditional(),
     )
+    return _with_modality(parser, modality)
 
 
 @registry.architectures("guspee.ProteinModel.v1")
@@ -173,6 +222,18 @@ def protein_model() -> Model:
     from .models.proteins.model import build_protein_model
 
     return build_protein_model()
+
+
+@registry.optimizers("guspee.AdaGrad.v1")
+def adagrad(
+    learn_rate: float = 0.27,
+    L2: float = 0.02,
+    initial_squares: float = 20.0,
+    dense_scale: float = 1.0,
+) -> Optimizer:
+    from .learning.optimizer import AdaGrad
+
+    return AdaGrad(learn_rate, L2, initial_squares, dense_scale)
 
 
 @registry.tokenizers("guspee.Tokenizer.v1")

@@ -22,6 +22,14 @@ class Settings:
                 raise InputError(f"The setting {each.name} cannot be {value!r}.")
 
     @classmethod
+    def given(cls, changes: dict[str, Any] | None, *first: Any) -> Self:
+        """Read a config's section. first: The first fields' values, given apart."""
+        known = [each.name for each in fields(cls)][len(first) :]
+        for name in sorted((changes or {}).keys() - known):
+            raise InputError(f"There is no setting {name}. Use {', '.join(known)}.")
+        return cls(*first, **(changes or {}))
+
+    @classmethod
     def stored(cls, values: dict[str, Any]) -> Self:
         if differing := values.keys() ^ {each.name for each in fields(cls)}:
             raise ValueError(f"the settings differ in {', '.join(sorted(differing))}")

@@ -1,13 +1,14 @@
 from pathlib import Path
 
+import numpy as np
 import spacy
 from spacy.tokens import Doc, DocBin
 
 from spacy_guspee import set_mentions
 from spacy_guspee.database.facts import Fact
 from spacy_guspee.events.anchors import DocText
-from spacy_guspee.events.mentions import PROTEIN_LABELS, read_mentions
-from spacy_guspee.events.schema import GENIA_SIGNS
+from spacy_guspee.events.mentions import read_mentions
+from spacy_guspee.factories import conditional_model
 from spacy_guspee.learning.supervision import gather_supervision
 from spacy_guspee.pipeline.docs import process
 from spacy_guspee.syntax.trees import build_trees
@@ -84,9 +85,19 @@ def supervision_of(trees, facts=(), prototypes=None, annotations=None):
         facts,
         prototypes or {},
         annotations or [None] * len(trees.texts),
-        signs=GENIA_SIGNS,
-        known_labels=PROTEIN_LABELS,
     )
+
+
+def fitted_model(docs, facts=(), prototypes=None, **config):
+    np.random.seed(0)
+    model, trees = conditional_model(**config), trees_of(docs)
+    supervision = supervision_of(trees, facts, prototypes)
+    model.initialize(Y=supervision.schema).attrs["fit"](model, trees, supervision)
+    return model
+
+
+def predicted(model, docs, threshold=0.25):
+    return model.predict((trees_of(docs), docs)).events(threshold).events()
 
 
 def described(doc):

@@ -214,3 +214,30 @@ def test_the_paper_s_model_does_not_take_the_bundled_weights():
     config = {"model": {"@architectures": "guspee.PaperModel.v1"}}
     with pytest.raises(InputError, match="Train the component"):
         spacy.blank("en").add_pipe("guspee", config=config)(parsed("A:0:ROOT", "A"))
+
+
+def test_a_sourced_component_checks_the_pipeline_that_it_runs_in(web_model):
+    alone = spacy.blank("en")
+    alone.add_pipe("guspee")
+    able = web_model(exclude=["ner"])
+    able.add_pipe("entity_ruler").add_patterns([{"label": "GENE", "pattern": "TNF"}])
+    able.add_pipe("guspee", source=alone)
+    assert able("Nothing happens.")._.events == []
+    unable = web_model()
+    unable.add_pipe("guspee", source=spacy_guspee.load())
+    with pytest.raises(InputError, match="its entity labels are CARDINAL"):
+        unable("Nothing happens.")
+
+
+@pytest.mark.parametrize("name", ["guspee", "event_parser", "guspee_proteins"])
+@pytest.mark.parametrize("part", ["model", "cfg", "vocab"])
+def test_a_part_may_be_excluded_from_serialization(name, part, tmp_path):
+    saved = spacy.blank("en").add_pipe(name)
+    saved.to_disk(tmp_path, exclude=[part])
+    loaded = [spacy.blank("en").add_pipe(name) for _ in range(3)]
+    loaded[0].from_disk(tmp_path, exclude=[part])
+    loaded[1].from_bytes(saved.to_bytes(exclude=[part]), exclude=[part])
+    loaded[2].from_bytes(saved.to_bytes(), exclude=[part])
+    for pipe in loaded:
+        assert pipe.has_weights == (part != "model")
+        assert (pipe.model.to_bytes() == saved.model.to_bytes()) == pipe.has_weights

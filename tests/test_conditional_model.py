@@ -6,16 +6,17 @@ import numpy as np
 import pytest
 
 from spacy_guspee.events.structures import MAX_DEPTH
-from spacy_guspee.factories import conditional_model
 from spacy_guspee.models.conditional.coverage import (
     curated_documents,
     place_coverage,
     share_from_text,
 )
+from spacy_guspee.models.conditional.settings import TrainingSettings
 from spacy_guspee.structure.limits import LimitWarning
 
-from .helpers import fact, parsed, supervision_of, trees_of
+from .helpers import fact, fitted_model, parsed, predicted, trees_of
 
+TRAINING = TrainingSettings()
 VERBS = {"Purchase": ["buys", "acquires"], "Lawsuit": ["sues"], None: ["meets"]}
 
 
@@ -25,13 +26,6 @@ def clause(subject, verb, object_):
     )
     doc[1].tag_ = "VBZ"
     return doc
-
-
-def trained(docs, facts, prototypes=None):
-    np.random.seed(0)
-    model, trees = conditional_model(), trees_of(docs)
-    list(model.attrs["train"](model, trees, supervision_of(trees, facts, prototypes)))
-    return model
 
 
 @pytest.mark.parametrize("n_names", [30, 10_000])
@@ -45,7 +39,7 @@ def test_another_schema_is_learned_from_its_database_alone(n_names):
         if name:
             facts.append(fact(name, Theme=other, Agent=one))
     unseen = [clause("X", verb, "Y") for verb in ("acquires", "sues", "meets")]
-    found = trained(docs, facts).predict((trees_of(unseen), 0.25))
+    found = predicted(fitted_model(docs, facts), unseen)
     assert [list(map(str, events)) for events in found] == [
         ["Purchase(Theme=Y, Agent=X)"],
         ["Lawsuit(Theme=Y, Agent=X)"],
@@ -56,21 +50,23 @@ def test_another_schema_is_learned_from_its_database_alone(n_names):
 def test_curated_documents_are_told_by_their_rare_names():
     docs = [clause(f"A{i}x", "binds", f"B{i}x") for i in range(100)]
     known = {f"{letter}{i}x" for letter in "ab" for i in range(10)}
-    assert np.flatnonzero(curated_documents(trees_of(docs), known)).tolist() == list(
-        range(10)
-    )
+    assert np.flatnonzero(
+        curated_documents(trees_of(docs), known, TRAINING)
+    ).tolist() == list(range(10))
 
 
 def test_a_database_with_many_other_names_is_not_all_from_the_text():
     trees = trees_of([clause("A", "binds", "B")])
-    assert share_from_text(trees, {"a", "b"}) == 1
-    assert share_from_text(trees, {"a", "b", *map(str, range(100))}) < 0.5
+    assert share_from_text(trees, {"a", "b"}, TRAINING) == 1
+    assert share_from_text(trees, {"a", "b", *map(str, range(100))}, TRAINING) < 0.5
 
 
 def test_coverage_is_not_fooled_by_a_common_name():
     names = np.append(np.arange(200), np.full(500, 200))
     is_recorded = (names < 10) | (names == 200)
-    sparse, unseen = place_coverage(np.zeros(len(names), int), names, is_recorded, 2)
+    sparse, unseen = place_coverage(
+        np.zeros(len(names), int), names, is_recorded, 2, TRAINING
+    )
     assert sparse < 0.3
     assert unseen == 1
 
@@ -93,9 +89,9 @@ def test_coordination_that_multiplies_is_cut_off_with_a_warning():
     words += [f"{themes[0]}:60:dobj", *(f"{name}:61:conj" for name in themes[1:])]
     doc = parsed(" ".join(words), causes + themes)
     doc[60].tag_ = "VBZ"
-    model = trained([doc], [], {"Positive_regulation": ["activates"]})
+    model = fitted_model([doc], [], {"Positive_regulation": ["activates"]})
     with pytest.warns(LimitWarning, match="more than 1000 events"):
-        [events] = model.predict((trees_of([doc]), 0.25))
+        [events] = predicted(model, [doc])
     assert len(events) == 1000
 
 
@@ -111,11 +107,11 @@ def test_three_long_lists_do_not_multiply_into_millions_of_events():
     words += ["to:184:case", *listed(right, 184, 91, "nmod")]
     doc = parsed(" ".join(words), causes + left + right)
     doc[90].tag_ = "VBZ"
-    model = trained(
+    model = fitted_model(
         [doc], [], {"Positive_regulation": ["induces"], "Binding": ["binding"]}
     )
     with pytest.warns(LimitWarning, match="more than 1000 events"):
-        [events] = model.predict((trees_of([doc]), 0.01))
+        [events] = predicted(model, [doc], 0.01)
     assert 1000 <= len(events) <= 2000
 
 
@@ -130,9 +126,9 @@ def test_a_chain_of_causes_is_cut_at_the_depth_limit():
     doc = parsed(" ".join(words), names)
     for token in list(doc)[::2]:
         token.tag_ = "VBG"
-    model = trained([doc], [], {"Positive_regulation": ["inducing"]})
+    model = fitted_model([doc], [], {"Positive_regulation": ["inducing"]})
     with pytest.warns(LimitWarning, match="nest more than"):
-        [events] = model.predict((trees_of([doc]), 0.25))
+        [events] = predicted(model, [doc])
 
     def depth(value):
         inner = (depth(v) for _, v in getattr(value, "arguments", ()))

@@ -100,10 +100,8 @@ def test_weights_of_a_wrong_shape_or_type_are_refused(saved):
         ("lexicon", lambda old: [old[0][::-1], old[1]]),
         ("lexicon", lambda old: [old[0], old[1][:, :-1]]),
         ("lexicon", lambda old: [old[0], old[1] * np.nan]),
-        ("schema", lambda old: old[:-1]),
-        ("schema", lambda old: "[[], []]"),
-        ("modality", lambda old: [np.array([1 << 30]), np.ones(1)]),
-        ("modality", lambda old: [np.arange(3), np.ones(2)]),
+        ("schema", lambda old: old.to_json()[:-1]),
+        ("schema", lambda old: old._replace(types=old.types[1:])),
     ],
 )
 def test_tables_that_do_not_fit_the_weights_are_refused(name, change):

@@ -105,7 +105,7 @@ def test_the_schema_is_read_off_the_database(trees):
         fact("Ban", Target=fact("Sale", Goods="c", Buyer="d")),
     ]
     ban, sale = supervision_of(trees, facts).schema.types
-    assert ban.roles == (Role("Target", takes_events=True),)
+    assert ban.roles == (Role("Target", takes_events=True, entities=()),)
     assert sale.roles == (Role("Goods", slots=2), Role("Buyer"))
 
 

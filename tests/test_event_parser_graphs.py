@@ -6,23 +6,26 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_matrix
 
-from spacy_guspee.events._nesting import in_text_order
-from spacy_guspee.events.schema import GENIA_SIGNS, Schema, genia_types
-from spacy_guspee.events.structures import MAX_DEPTH, Event
-from spacy_guspee.learning.choices import Choices
-from spacy_guspee.models.conditional.families import Families
-from spacy_guspee.models.event_parser.anchors import gold_anchors
+from spacy_guspee.events.schema import GENIA
+from spacy_guspee.events.structures import MAX_DEPTH, Event, in_text_order
+from spacy_guspee.learning.choices import Choices, Chooser, fit_chooser, softmax
+from spacy_guspee.learning.optimizer import Schedule
+from spacy_guspee.learning.supervision import Supervision
 from spacy_guspee.models.event_parser.arcs import Arcs
-from spacy_guspee.models.event_parser.conversion import ENTITY, Converter, GoldGraph
 from spacy_guspee.models.event_parser.forest import Forest
+from spacy_guspee.models.event_parser.labels import Labels
+from spacy_guspee.models.event_parser.parsing import likely_events
 from spacy_guspee.models.event_parser.settings import ParserSettings
+from spacy_guspee.models.event_parser.vertices import Vertices
+from spacy_guspee.structure.assembly import assemble, unfold
+from spacy_guspee.structure.candidates import Graph
+from spacy_guspee.structure.signatures import Signatures
 
-from .helpers import EXPRESSION, POS, parsed, trees_of
+from .helpers import EXPRESSION, POS, parsed, slope, trees_of
 
-FAMILIES = Families(Schema(tuple(genia_types(GENIA_SIGNS).values())))
+SIGNATURES = Signatures(GENIA.for_entities(["Protein"]))
 NAMES = ["A", "B", "C", "D"]
 TREES = trees_of([parsed(" ".join(f"{w}:4:dep" for w in [*NAMES, *["w"] * 40]), NAMES)])
-CONVERTER = Converter(TREES, FAMILIES)
 A, B, C, D = TREES.mentions
 
 
@@ -33,9 +36,19 @@ def event(name, node, *themes, cause=None):
     return Event(name, TREES.trigger(node, name), tuple(arguments))
 
 
-def described(frames, types):
-    (events,) = CONVERTER.events(dict.fromkeys(frames, 1.0), types, 0.5)
-    return sorted(map(str, in_text_order(events)))
+def described(table):
+    return sorted(map(str, table.events()[0]))
+
+
+def best_events(events, **settings):
+    """Decode arcs that score above zero only if they are gold."""
+    settings = ParserSettings(**settings)
+    vertices = Vertices(TREES, SIGNATURES)
+    labels = Labels(vertices, Supervision(SIGNATURES.schema, [events], [""]))
+    arcs = Arcs(vertices, labels.anchors, settings)
+    forest = Forest(arcs, np.where(labels.of_arcs(arcs)[0], 2.0 + arcs.source, -9.0))
+    lists = forest.decode(settings, np.zeros(len(forest.siblings[0])))
+    return described(likely_events(lists, (lists.ranks(lists.scores) == 0) * 1.0, 0.5))
 
 
 MADE_A, MADE_B = event(EXPRESSION, 4, A), event(EXPRESSION, 4, B)
@@ -53,23 +66,21 @@ CASES = {
 @pytest.mark.parametrize("name", CASES)
 def test_events_survive_the_conversion(name):
     events = in_text_order(CASES[name])
-    gold = GoldGraph(CONVERTER, [events])
-    frames = CONVERTER.frames(sorted(gold.arcs))
-    assert set(frames) == gold.frames
-    assert described(frames, gold.types) == sorted(map(str, events))
+    assert best_events(events) == sorted(map(str, events))
 
 
-def regulations(nodes):
-    number = FAMILIES.schema.names.index(POS)
-    vertices = [CONVERTER.vertex(n, int(FAMILIES.family_of[number])) for n in nodes]
-    return vertices, dict.fromkeys(vertices, number), FAMILIES.place_of(number, "Theme")
+def regulations(nodes, links):
+    """links: From a trigger to the trigger that is its Theme, or to -1 for A."""
+    number, (source, inner) = SIGNATURES.type_numbers[POS], np.array(links).T
+    places = np.full(len(links), SIGNATURES.place_of(number, "Theme"))
+    nodes = np.array([*nodes, 0])
+    graph = Graph(TREES, SIGNATURES, nodes[:-1], source, places, inner, nodes[inner])
+    unfolded, cores, _ = unfold(graph, graph.certain(np.full(len(graph.words), number)))
+    return described(assemble(unfolded, cores, 0.5))
 
 
 def test_a_cycle_is_cut():
-    (first, second), types, theme = regulations([4, 5])
-    entity = CONVERTER.vertex(0, ENTITY)
-    arcs = [(first, theme, second), (second, theme, first), (second, theme, entity)]
-    assert described(CONVERTER.frames(arcs), types) == [
+    assert regulations([4, 5], [(0, 1), (1, 0), (1, -1)]) == [
         f"{POS}(Theme=A)",
         f"{POS}(Theme={POS}(Theme=A))",
     ]
@@ -77,33 +88,34 @@ def test_a_cycle_is_cut():
 
 @pytest.mark.parametrize("direction", [1, -1])
 def test_nesting_is_bounded(direction):
-    chain, types, theme = regulations(range(4, 44))
-    arcs = [(a, theme, b) for a, b in pairwise([*chain, CONVERTER.vertex(0, ENTITY)])]
-    found = described(CONVERTER.frames(arcs[::direction]), types)
+    found = regulations(range(4, 44), list(pairwise([*range(40), -1]))[::direction])
     assert 1 < max(text.count("(") for text in found) <= MAX_DEPTH
 
 
 @pytest.mark.parametrize("shared, n_events", [(True, 2), (False, 1)])
 def test_the_best_graph_shares_an_argument_only_if_it_may(shared, n_events):
-    gold = GoldGraph(CONVERTER, [CASES["a shared argument"]])
-    settings = ParserSettings(shared_arguments=shared)
-    arcs = Arcs(CONVERTER, gold_anchors(gold), settings)
-    forest = Forest(arcs, np.where(arcs.are_gold(gold), 2.0 + arcs.source, -1.0))
-    lists = forest.decode(settings, np.zeros(len(forest.siblings[0])))
-    (frames,) = lists.frames(np.array([lists.scores.argmax()]))
-    assert len(frames) == n_events and gold.frames.issuperset(frames)
+    found = best_events(CASES["a shared argument"], shared_arguments=shared)
+    assert len(found) == n_events and set(map(str, CASES["a shared argument"])) >= set(
+        found
+    )
 
 
 def test_fitted_probabilities_match_the_frequencies():
-    chosen = np.repeat([0, 1, -1], [50, 30, 20])  # -1: neither option
-    features = csr_matrix(np.tile(np.eye(2, dtype=np.float32), (100, 1)))
-    choices = Choices(features, np.repeat(np.arange(100), 2))
-    weights = choices.fit((chosen[:, None] == [0, 1]).ravel(), l2=1e-3)
-    assert choices.probabilities(weights)[:2] == pytest.approx([0.5, 0.3], abs=1e-3)
+    np.random.seed(0)
+    chosen = np.repeat([0, 1, -1], [500, 300, 200])  # -1: neither option
+    features = csr_matrix(np.tile(np.eye(2, dtype=np.float32), (1000, 1)))
+    is_right = (chosen[:, None] == [0, 1]).ravel()
+    choices = Choices(features, np.repeat(np.arange(1000), 2), is_right=is_right)
+    fit_chooser(chooser := Chooser(1), choices, 10, Schedule(L2=0, dropout=0))
+    found = softmax(chooser.predict(choices), choices.groups, 0)
+    assert found[:2] == pytest.approx([0.5, 0.3], abs=0.01)
 
 
-def test_cross_validated_scores_never_see_their_own_labels():
-    folds = np.repeat(np.arange(4), 5)
-    choices = Choices(csr_matrix(np.eye(4, dtype=np.float32)[folds]), np.arange(20))
-    weights, scores = choices.cross_validate(np.ones(20, bool), folds, l2=1)
-    assert (weights > 0.5).all() and not scores.any()
+@pytest.mark.parametrize("rest", [0, -np.inf])
+def test_the_gradient_of_a_choice(rest):
+    rng, groups = np.random.default_rng(0), np.repeat(np.arange(10), 4)
+    is_right = (rng.random(40) < 0.2) | ((np.arange(40) % 4 == 0) & bool(rest))
+    choices = Choices(None, groups, rest, is_right=is_right)
+    scores, direction = rng.normal(size=(2, 40))
+    expected = slope(lambda point: choices.loss(point)[0], scores, direction)
+    assert choices.loss(scores)[1] @ direction == pytest.approx(expected)

@@ -7,16 +7,21 @@ import spacy
 from spacy.training import Example
 
 from spacy_guspee import Event, Mention, set_mentions
-from spacy_guspee.errors import InputError
+from spacy_guspee.events.schema import GENIA
 from spacy_guspee.formats.documents import read_annotated
-from spacy_guspee.models.modality.marking import learn_modality, mark_modality
+from spacy_guspee.learning.hashed import WEIGHTS
+from spacy_guspee.learning.supervision import Supervision
+from spacy_guspee.models.modality.model import build_modality_model, fit_modality
 from spacy_guspee.models.modality.pairs import BITS
 from spacy_guspee.models.modality.settings import ModalitySettings
 from spacy_guspee.pipeline.docs import process
+from spacy_guspee.structure.alignment import align
+from spacy_guspee.structure.signatures import signatures_for
 
-from .helpers import NAMES, POS, parsed, random_sentence, trees_of
+from .helpers import NAMES, POS, random_sentence, trees_of
 
 SETTINGS = ModalitySettings()
+BLANK = build_modality_model(SETTINGS)
 
 PROTEIN = re.compile(r"TNF|IL-\d|CD40|JAK\d|STAT\d")
 # A sentence, then events as "trigger argument...". An argument that is an earlier
@@ -86,24 +91,39 @@ def events_in(doc, spec, *, marked=True):
     return events
 
 
-def check_cases(nlp, weights):
+def linear_of(model):
+    return model.layers[0].layers[0]
+
+
+def marks(events):
+    return [(e.trigger.text, e.negated, e.speculated) for e in events]
+
+
+def marked(model, docs, events):
+    """Return each document's triggers with the model's flags, in the events' order."""
+    table, listed = align(trees_of(docs), signatures_for(GENIA), events)
+    flags = dict(zip(map(id, listed), model.predict(table).tolist(), strict=True))
+    return [[(e.trigger.text, *flags[id(e)]) for e in own] for own in events]
+
+
+def check_cases(nlp, model):
     docs = [with_proteins(nlp, text) for text, _ in CASES]
     bare, expected = (
         [
-            events_in(doc, spec, marked=marked)
+            events_in(doc, spec, marked=is_marked)
             for doc, (_, spec) in zip(docs, CASES, strict=True)
         ]
-        for marked in (False, True)
+        for is_marked in (False, True)
     )
-    found = mark_modality(trees_of(docs), bare, weights, SETTINGS)
+    found = marked(model, docs, bare)
     assert [
-        d.text for d, a, b in zip(docs, found, expected, strict=True) if a != b
+        d.text for d, a, b in zip(docs, found, expected, strict=True) if a != marks(b)
     ] == []
 
 
-def test_seeds_alone_read_plain_sentences(nlp, web_model):
-    check_cases(nlp, [])
-    check_cases(web_model(exclude=["ner"]), [])
+def test_priors_alone_read_plain_sentences(nlp, web_model):
+    check_cases(nlp, BLANK)
+    check_cases(web_model(exclude=["ner"]), BLANK)
 
 
 def test_weights_from_genia_keep_plain_sentences_right(nlp, public_data):
@@ -111,11 +131,10 @@ def test_weights_from_genia_keep_plain_sentences_right(nlp, public_data):
     documents = list(read_annotated([folder]))[:250]
     with nlp.select_pipes(disable=["guspee"]):
         docs = [doc for doc, _ in process(nlp, documents)]
-    weights = learn_modality(
-        trees_of(docs), [document.events for document in documents], SETTINGS
-    )
-    assert len(weights[0]) > 100
-    check_cases(nlp, weights)
+    model, events = build_modality_model(SETTINGS), [d.events for d in documents]
+    fit_modality(model, trees_of(docs), Supervision(GENIA, events, [""] * len(docs)))
+    assert np.count_nonzero(linear_of(model).get_param(WEIGHTS)) > 100
+    check_cases(nlp, model)
 
 
 @pytest.mark.parametrize("extractor", ["guspee", "event_parser"])
@@ -124,20 +143,6 @@ def test_either_extractor_marks_its_events(web_model, extractor):
     nlp.add_pipe(extractor)
     outer, inner = with_proteins(nlp, "TNF did not induce IL-2 expression.")._.events
     assert (outer.negated, outer.speculated, inner.negated) == (True, False, False)
-
-
-def test_shared_inner_events_stay_shared_and_unchanged_events_are_kept(nlp):
-    doc = with_proteins(
-        nlp, "TNF and IL-4 act when STAT1 is not expressed. JAK1 binds."
-    )
-    spec = "expressed STAT1, act expressed TNF, act expressed IL-4, binds JAK1"
-    _, *outer = events_in(doc, spec)
-    [[first, second, other, inner]] = mark_modality(
-        trees_of([doc]), [outer], [], SETTINGS
-    )
-    assert inner.negated
-    assert first.arguments[0][1] is second.arguments[0][1] is inner
-    assert other is outer[2]
 
 
 def trained_on(nlp, cases):
@@ -156,11 +161,10 @@ def test_learned_cues_are_saved_with_the_component(nlp):
     loaded = spacy.blank("en").add_pipe("guspee")
     loaded.from_bytes(trained_on(nlp, [(text, spec)]).to_bytes())
     doc = with_proteins(nlp, text)
-    trees, bare = trees_of([doc]), [events_in(doc, spec, marked=False)]
-    assert mark_modality(trees, bare, [], SETTINGS) == bare
-    assert mark_modality(trees, bare, loaded.model.attrs["modality"], SETTINGS) == [
-        events_in(doc, spec)
-    ]
+    bare = events_in(doc, spec, marked=False)
+    assert marked(BLANK, [doc], [bare]) == [marks(bare)]
+    modality = loaded.model.get_ref("modality")
+    assert marked(modality, [doc], [bare]) == [marks(events_in(doc, spec))]
 
 
 @pytest.mark.parametrize("marked", [[], [("TNF did not induce IL-2.", "-induce IL-2")]])
@@ -169,22 +173,7 @@ def test_annotations_that_leave_a_modality_out_do_not_unlearn_it(nlp, marked):
         ("TNF may induce IL-2.", "induce IL-2"),
         ("TNF might not induce IL-2.", "-induce IL-2" if marked else "induce IL-2"),
     ]
-    check_cases(nlp, trained_on(nlp, unmarked + marked).model.attrs["modality"])
-
-
-@pytest.mark.parametrize(
-    "weights",
-    [
-        [np.array([1 << 40]), np.ones(1)],
-        [np.arange(3), np.ones(2)],
-        [np.ones(2)] * 2,
-        [np.arange(2)],
-    ],
-)
-def test_damaged_weights_get_a_message(weights):
-    doc = parsed("BCL:2:nsubj not:2:neg binds:2:ROOT", ["BCL"])
-    with pytest.raises(InputError, match="damaged"):
-        mark_modality(trees_of([doc]), [events_in(doc, "binds BCL")], weights, SETTINGS)
+    check_cases(nlp, trained_on(nlp, unmarked + marked).model.get_ref("modality"))
 
 
 def test_flags_do_not_depend_on_the_batch():
@@ -201,12 +190,11 @@ def test_flags_do_not_depend_on_the_batch():
         for d in docs
     ]
     events = [events_in(doc, "w0 BCL, w1 w0 RFLAT") for doc in docs]
-    weights = [np.arange(1 << BITS), np.random.default_rng(0).normal(size=1 << BITS)]
-    together = mark_modality(trees_of(docs), events, weights, SETTINGS)
-    assert {(e.negated, e.speculated) for found in together for e in found} >= {
-        (True, False),
-        (False, True),
-        (False, False),
-    }
+    model = build_modality_model(SETTINGS)
+    weights = np.random.default_rng(0).normal(size=1 << BITS).astype(np.float32)
+    linear_of(model).set_param(WEIGHTS, weights)
+    together = marked(model, docs, events)
+    seen = {mark[1:] for found in together for mark in found}
+    assert seen >= {(True, False), (False, True), (False, False)}
     for doc, bare, found in zip(docs, events, together, strict=True):
-        assert mark_modality(trees_of([doc]), [bare], weights, SETTINGS) == [found]
+        assert marked(model, [doc], [bare]) == [found]

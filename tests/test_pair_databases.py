@@ -5,19 +5,21 @@ import random
 import numpy as np
 import pytest
 
-from spacy_guspee import arrays
 from spacy_guspee.database.relations import process, regulation
+from spacy_guspee.kernels import arrays
 from spacy_guspee.kernels.hashing import hashes
 from spacy_guspee.learning.report import sentences_with_evidence
 from spacy_guspee.models.conditional import neighbours
 from spacy_guspee.models.conditional.clauses import clauses_over_names, paraphrases
-from spacy_guspee.models.conditional.families import families_for
 from spacy_guspee.models.conditional.induction import build_lexicon
 from spacy_guspee.models.conditional.pair_induction import PairCounts, induce_from_pairs
+from spacy_guspee.models.conditional.settings import TrainingSettings
+from spacy_guspee.structure.signatures import signatures_for
 from spacy_guspee.syntax.stems import stem
 
 from .helpers import EXPRESSION, NEG, POS, fact, parsed, supervision_of, trees_of
 
+TRAINING = TrainingSettings()
 PROTOTYPES = {POS: ["induces"], NEG: ["inhibits"], "Regulation": ["regulates"]}
 
 
@@ -46,7 +48,9 @@ def induced(docs, facts, alike):
     for name, [word] in PROTOTYPES.items():
         given[rows[word], names.index(name)] = 0
     vectors[[rows[word] for word in ("induces", "inhibits", "regulates", *alike)]] = 1
-    counts = PairCounts(trees, stems, facts, families_for(supervision.schema))
+    counts = PairCounts(
+        trees, stems, facts, signatures_for(supervision.schema), TRAINING
+    )
     scores = induce_from_pairs(counts, vectors, given)
     return {
         w: names[scores[row].argmax()]
@@ -92,7 +96,9 @@ def test_only_a_database_that_holds_the_text_teaches_weights(share, teaches_weig
     facts = [
         regulation(1, a, b) for a, b in rng.sample(stated, int(share * len(stated)))
     ]
-    _, is_curated = build_lexicon(trees, supervision_of(trees, facts, PROTOTYPES))
+    _, is_curated = build_lexicon(
+        trees, supervision_of(trees, facts, PROTOTYPES), TRAINING
+    )
     assert is_curated.any() == teaches_weights
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from scipy.special import logsumexp
 
-from spacy_guspee.events.schema import GENIA_SIGNS, Schema, genia_types
+from spacy_guspee.events.schema import GENIA, Schema
 from spacy_guspee.models.paper.chart import Condensed, Slots, build_chart
 from spacy_guspee.models.paper.evidence import pair_evidence
 from spacy_guspee.models.paper.states import NULL, PROTEIN, RAISING, states_for
@@ -15,7 +15,7 @@ from spacy_guspee.models.paper.states import NULL, PROTEIN, RAISING, states_for
 from .helpers import EXPRESSION, NEG, POS, fact, parsed, random_sentence, trees_of
 
 TYPES = ["Binding", EXPRESSION, NEG, POS]
-SCHEMA = Schema(tuple(genia_types(GENIA_SIGNS)[name] for name in TYPES))
+SCHEMA = Schema(tuple(GENIA.for_entities(["Protein"]).by_name[name] for name in TYPES))
 STATES = states_for(SCHEMA)
 SIGNS = {POS: 1, NEG: -1}
 FACTS = [

@@ -3,8 +3,9 @@ import pytest
 
 from spacy_guspee.database.reading import read_database
 from spacy_guspee.database.subevents import PathAlgebra
-from spacy_guspee.events.schema import GENIA_SIGNS, Schema, genia_types
+from spacy_guspee.events.schema import GENIA
 from spacy_guspee.factories import paper_model
+from spacy_guspee.learning.optimizer import logger
 from spacy_guspee.models.paper.distributions import Tables
 from spacy_guspee.models.paper.training import expected_loss
 from spacy_guspee.models.paper.vocabulary import model_features
@@ -18,21 +19,23 @@ from .helpers import (
     VOCAB,
     fact,
     parsed,
+    predicted,
     slope,
     supervision_of,
     trees_of,
 )
 
-ALGEBRA = PathAlgebra(Schema(tuple(genia_types(GENIA_SIGNS).values())))
+ALGEBRA = PathAlgebra(GENIA.for_entities(["Protein"]))
 
 
-def start_training(prepared, prototypes=None, **settings):
+def trained(prepared, prototypes=None, **settings):
     trees = trees_of(doc for _, doc in read_docbins([prepared / "train.spacy"], VOCAB))
     supervision = supervision_of(
         trees, read_database([prepared / "database.jsonl"]), prototypes
     )
     model = paper_model(**settings)
-    return model, model.attrs["train"](model, trees, supervision)
+    model.attrs["fit"](model, trees, supervision)
+    return model
 
 
 def test_the_event_of_figure_1_gives_three_sub_events():
@@ -56,15 +59,18 @@ def test_a_chain_of_regulations_collapses_below_the_top_event():
 @pytest.mark.parametrize(
     "prototypes", [None, {NEG: ["inhibits"], "Binding": ["binds"]}]
 )
-def test_no_step_of_em_lowers_the_objective(prepared, prototypes):
-    losses = list(start_training(prepared, prototypes, passes=12, max_proteins=3)[1])
+def test_no_step_of_em_lowers_the_objective(prepared, prototypes, monkeypatch):
+    lines = []
+    monkeypatch.setattr(logger, "info", lines.append)
+    trained(prepared, prototypes, passes=12, max_proteins=3)
+    losses = [float(line.split()[-1].replace(",", "")) for line in lines]
     assert len(losses) == 12
     assert (np.diff(losses) <= 1e-6).all()
     assert losses[-1] < losses[0] - 100
 
 
 def test_the_gradient_of_the_m_step(prepared):
-    model, _ = start_training(prepared, {NEG: ["inhibits"]})
+    model = trained(prepared, {NEG: ["inhibits"]})
     features, rng = model_features(model), np.random.default_rng(0)
     counts = Tables._make(
         rng.random(table.shape) * np.isfinite(table) for table in features.fixed
@@ -79,10 +85,9 @@ def test_the_gradient_of_the_m_step(prepared):
 
 
 def test_it_learns_the_nested_event_from_the_database(prepared):
-    model, passes = start_training(prepared, passes=3, max_proteins=3)
-    list(passes)
+    model = trained(prepared, passes=3, max_proteins=3)
     spec = "BCL:1:nsubj stimulates:1:ROOT inhibition:1:dobj"
     spec += " of:4:case RFLAT:2:nmod by:6:case IL-10:2:nmod"
-    [[inner, outer]] = model.predict((trees_of([parsed(spec, NAMES)]), 0.0))
+    [[inner, outer]] = predicted(model, [parsed(spec, NAMES)], 0.0)
     assert [str(outer), str(inner)] == NESTED
     assert 0.5 < outer.score <= inner.score <= 1

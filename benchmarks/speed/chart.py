@@ -11,7 +11,7 @@ import numpy as np
 from spacy_guspee._dp import Chart
 from spacy_guspee.events.anchors import DocText
 from spacy_guspee.events.mentions import read_mentions
-from spacy_guspee.events.schema import GENIA_SIGNS, Schema, genia_types
+from spacy_guspee.events.schema import GENIA
 from spacy_guspee.kernels.grammar import Grammar
 from spacy_guspee.models.paper.chart import Condensed, Slots, chart_tables
 from spacy_guspee.models.paper.states import TREE_LINK, states_for
@@ -100,7 +100,7 @@ def timed(function: Callable[..., Any], *arguments: Any) -> tuple[Any, float]:
 
 
 def main() -> None:
-    states = states_for(Schema(tuple(genia_types(GENIA_SIGNS).values())))
+    states = states_for(GENIA.for_entities(["Protein"]))
     sources = list(map(DocText, parsed("text")[:N_ABSTRACTS]))
     condensed = Condensed(
         build_trees((source, read_mentions(source)) for source in sources)

@@ -10,6 +10,7 @@ from typing import Annotated
 from typer import Option
 
 from ..errors import InputError
+from ..events.schema import read_schema
 from ..formats.output import Guard, refuse_file, replacing_folder
 from ..formats.sources import Source
 from ..jobs.parsing import cached_parses
@@ -52,7 +53,13 @@ def train(
     ] = None,
     annotated: Annotated[
         list[Path] | None,
-        Option(help="A folder of standoff or brat files, or a parsed .spacy."),
+        Option(
+            help="A corpus: a folder of standoff or brat files, or a parsed .spacy."
+        ),
+    ] = None,
+    schema: Annotated[
+        Path | None,
+        Option(help="A JSON file of event types, and of what each corpus labels."),
     ] = None,
     names: NamesOption = None,
     preset: Annotated[Preset, Option(help="The model to train.")] = Preset.default,
@@ -92,9 +99,11 @@ def train(
     found = InputFiles()  # without --model, which may be trained in place
     found.names(names)
     survey = found.database(database)
-    found.add([prototypes] if prototypes else [])
+    found.add(filter(None, [prototypes, schema]))
     words = read_prototypes(prototypes) if prototypes else {}
-    plain, taught = found.texts(text), found.texts(annotated, annotated=True)
+    read_schema(schema)
+    plain = found.texts(text)
+    taught = {p.as_posix(): found.texts([p], annotated=True) for p in annotated or ()}
     guard = Guard(overwrite, found)
     guard.check(output)
     nlp = load_pipeline(model, exclude=EXTRACTORS)
@@ -109,8 +118,11 @@ def train(
     with replacing_folder(output, guard) as draft, TemporaryDirectory() as scratch:
         folder = cache or Path(scratch)
         texts, report = _parsed(plain, folder, model, n_process)
-        annotations, _ = _parsed(taught, folder, model, n_process)
-        if not (texts or annotations):
+        annotations = {
+            corpus: _parsed(sources, folder, model, n_process)[0]
+            for corpus, sources in taught.items()
+        }
+        if not (texts or any(annotations.values())):
             raise InputError(f"No document is left to train on.\n{report.passed_over}")
         trained = train_extractor(
             preset,
@@ -119,6 +131,7 @@ def train(
             survey,
             prototypes,
             seed,
+            schema=schema,
             names=linker.names if linker else None,
             start=start,
         )

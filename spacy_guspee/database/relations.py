@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import combinations, islice
 
 from ..errors import InputError
-from ..events.schema import GENIA_SIGNS, genia_types
+from ..events.schema import GENIA, GENIA_SIGNS
 from .facts import Fact
 
 # What a reader makes of one row: its facts, or why it is skipped.
@@ -28,7 +28,7 @@ PROCESSES = {
     "transport": ("Localization",),
     "degradation": ("Protein_catabolism",),
     "binding": ("Binding",),
-    "state-change": tuple(sorted(genia_types({}))),
+    "state-change": tuple(sorted(GENIA.names)),
 }
 PHOSPHORYLATION_SIGNS = {"phosphorylation": 1, "dephosphorylation": -1}
 

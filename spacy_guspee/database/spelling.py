@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable
 
-from ..events.schema import genia_types
+from ..events.schema import GENIA
 from ..events.structures import name_key
 from .facts import Fact, with_inner_facts
 
@@ -22,7 +22,7 @@ def with_one_spelling(facts: Collection[Fact]) -> set[Fact]:
         for word in (*fact.types, *(role for role, _ in fact.arguments))
     )
     commonest = sorted(counts, key=lambda word: (-counts[word], word))
-    spell = speller([*genia_types({}), "Theme", "Cause", *commonest])
+    spell = speller([*GENIA.names, "Theme", "Cause", *commonest])
 
     def respelled(fact: Fact) -> Fact:
         arguments = (

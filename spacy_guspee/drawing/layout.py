@@ -8,8 +8,7 @@ from collections import defaultdict
 from collections.abc import Container, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
-from ..events._nesting import in_text_order
-from ..events.structures import Event, Mention, anchor
+from ..events.structures import Event, Mention, anchor, in_text_order
 
 LINE_WIDTH = 920
 MARGIN = 16  # where arcs run on to the next line

@@ -16,10 +16,9 @@ from spacy.tokens import Doc
 from ..errors import InputError
 from ..kernels._tokens import read_tokens
 from ..spelling import Folded
-from ._records import record_keys
+from .records import Records
 
 FORMAT_VERSION = 1
-Records = dict[int, Sequence[Any]]  # by the offset of their token
 
 
 class DocText:
@@ -59,6 +58,12 @@ def write_records(doc: Doc, name: str, records: Records) -> None:
     stored: dict[Any, Any] = doc.user_data
     for offset, entries in {0: [], **records}.items():
         stored["._.", name, offset, None] = FORMAT_VERSION, *entries
+
+
+def record_keys(user_data: dict[Any, Any], name: str) -> list[Any]:
+    """Return the keys under which spaCy keeps the values of the extension `name`."""
+    start = "._.", name
+    return [key for key in user_data if type(key) is tuple and key[:2] == start]
 
 
 def clear_records(doc: Doc, name: str) -> None:

@@ -7,8 +7,8 @@ from typing import Any
 from spacy.tokens import Doc, Span
 
 from ..errors import InputError
-from ._records import Reader, mention_records
 from .anchors import DocText, has_records, read_records, write_records
+from .records import Reader, mention_records
 from .structures import Mention
 
 MENTIONS = "guspee_mentions"
@@ -56,7 +56,7 @@ def store_mentions(
         checked.append(
             Mention(source.text[start:end], start, end, label, id_, None, identifiers)
         )
-    write_records(source.doc, MENTIONS, mention_records(source, checked))
+    write_records(source.doc, MENTIONS, mention_records(source.starts, checked))
 
 
 def get_mentions(doc: Doc, spans_key: str | None = None) -> list[Mention]:

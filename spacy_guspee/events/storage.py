@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from spacy.tokens import Doc, Token
 
-from ._records import Reader, event_records
 from .anchors import DocText, read_records, write_records
 from .mentions import MENTIONS
+from .records import Reader, event_records
 from .structures import Event
 
 EVENTS = "guspee_events"
@@ -22,7 +22,7 @@ def register_extensions() -> None:
 
 def set_events(doc: Doc, events: Iterable[Event]) -> None:
     """Replace a Doc's events. Those that nest in them are stored too."""
-    write_records(doc, EVENTS, event_records(DocText(doc), events))
+    write_records(doc, EVENTS, event_records(DocText(doc).starts, events))
 
 
 def get_events(doc: Doc) -> list[Event] | None:

@@ -1,6 +1,7 @@
 """The two public data types: a stretch of text, and an event."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
@@ -86,3 +87,24 @@ def first_visible(mention: Mention) -> int:
 def anchor(value: Mention | Event) -> Mention:
     """Return the text that stands for an argument: the mention, or the trigger."""
     return value.trigger if isinstance(value, Event) else value
+
+
+def with_inner_events(events: Iterable[Event]) -> list[Event]:
+    """Return the events, each followed by those that nest in it, once each."""
+    found: dict[int, Event] = {}
+    pending = list(events)[::-1]
+    while pending:
+        if id(event := pending.pop()) not in found:
+            found[id(event)] = event
+            pending += [v for _, v in event.arguments if isinstance(v, Event)]
+    return list(found.values())
+
+
+def in_text_order(events: Iterable[Event]) -> list[Event]:
+    """Return the events and all that nest in them, once each, in text order."""
+    return sorted(with_inner_events(events), key=_text_position)
+
+
+def _text_position(event: Event) -> tuple[int, str, list[int]]:
+    starts = [anchor(value).start_char for _, value in event.arguments]
+    return event.trigger.start_char, event.type, starts

@@ -12,11 +12,14 @@ __all__ = [
     "Floats",
     "Ints",
     "chain_tops",
+    "check_array",
+    "check_keys",
     "climb",
     "in_pieces",
     "is_in",
     "join",
     "look_up",
+    "maxima",
     "ranges",
     "table",
     "walk_paths",
@@ -55,3 +58,26 @@ def look_up(sorted_keys: Ints, queries: Ints) -> Ints:
         return np.full(np.shape(queries), -1)
     places = sorted_keys.searchsorted(queries).clip(max=len(sorted_keys) - 1)
     return np.where(sorted_keys[places] == queries, places, -1)
+
+
+def maxima(values: Floats, groups: Ints, size: int) -> Floats:
+    """Return each group's greatest value, or -inf."""
+    tops = np.full(size, -np.inf)
+    np.maximum.at(tops, groups, values.astype(float, copy=False))
+    return tops
+
+
+def check_array(name: str, array: Any, shape: tuple[int, ...], kind: str = "f") -> None:
+    """For loaded arrays, before any code computes with them."""
+    if not isinstance(array, np.ndarray) or array.dtype.kind != kind:
+        raise ValueError(f"the {name} have the wrong type")
+    if array.shape != shape:
+        raise ValueError(f"the {name} have the shape {array.shape}, not {shape}")
+    if not np.isfinite(array).all():
+        raise ValueError(f"the {name} are not all finite")
+
+
+def check_keys(name: str, keys: Any) -> None:
+    check_array(name, keys, (len(keys),), "u")
+    if (keys[1:] < keys[:-1]).any():
+        raise ValueError(f"the {name} are out of order")

@@ -1,18 +1,20 @@
-"""Log-linear choices over hashed features."""
+"""Log-linear choices over hashed features: the chart of a model without structure."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_matrix, hstack
+from thinc.api import Model
 
-from ..kernels.arrays import Flags, Floats, Ints
+from ..kernels.arrays import Flags, Floats, Ints, maxima
 from ..kernels.hashing import columns_of
+from .hashed import HashedLinear
+from .optimizer import Schedule, fit
 
-ITERATIONS = 40
-MIN_COUNT = 2  # of a feature that gets a weight
-TYPICAL_VARIANCE = 0.05  # of one choice; sets the scale on which a weight is searched
 MIN_PROBABILITY = 1e-4
+BATCHES = 32  # in a pass, however large the corpus
 
 
 def log_odds(probabilities: Floats) -> Floats:
@@ -43,8 +45,7 @@ def both(first: csr_matrix, second: csr_matrix) -> csr_matrix:
 
 def log_totals(scores: Floats, groups: Ints, rest: Floats) -> Floats:
     """Log-sum-exp by group. Each group has one more score, in `rest`."""
-    tops = rest.copy()
-    np.maximum.at(tops, groups, scores)
+    tops = np.maximum(rest, maxima(scores, groups, len(rest)))
     sums = np.bincount(groups, np.exp(scores - tops[groups]), len(rest))
     return tops + np.log(sums + np.exp(rest - tops))
 
@@ -62,68 +63,73 @@ class Choices:
     rest: The score of choosing no option: 0, or -inf if one must be chosen.
     """
 
-    features: csr_matrix
+    features: Any
     groups: Ints
     rest: float = 0
     parts: csr_matrix | None = None
-    offsets: Floats | float = 0
+    priors: Floats | None = None
+    is_right: Any = None  # by option, for training
 
-    def scores(self, weights: Floats) -> Floats:
-        scores = self.features @ weights
-        return (scores if self.parts is None else self.parts @ scores) + self.offsets
-
-    def probabilities(self, weights: Floats) -> Floats:
-        return softmax(self.scores(weights), self.groups, self.rest)
-
-    def select(self, options: Flags) -> "Choices":
-        """Keep some options, of choices without parts or offsets."""
-        return Choices(self.features[options], self.groups[options], self.rest)
-
-    def fit(self, is_right: Flags, l2: float) -> Floats:
-        """Return the weights that make each group's right options likeliest."""
-        from scipy.optimize import minimize  # slow to import
-
-        weights = np.zeros(self.features.shape[1], np.float32)
-        counts = np.bincount(self.features.indices, minlength=len(weights))
-        used = np.flatnonzero(counts >= MIN_COUNT)
-        if not len(used):
-            return weights
-        features = self.features[:, used]
-        compact = Choices(features, self.groups, self.rest, self.parts, self.offsets)
-        squares = np.bincount(features.indices, features.data**2, len(used))
-        scales = (l2 + TYPICAL_VARIANCE * squares) ** -0.5
-        has_right = np.bincount(self.groups, is_right) > 0
-        rest = np.where(np.bincount(self.groups) > 0, self.rest, 0.0)
-        right_rest = np.where(has_right, -np.inf, 0.0)
-
-        def objective(point: Floats) -> tuple[float, Floats]:
-            trial = point * scales
-            scores = compact.scores(trial.astype(np.float32)).astype(float)
-            right, groups = scores[is_right], self.groups[is_right]
-            totals = log_totals(scores, self.groups, rest)
-            right_totals = log_totals(right, groups, right_rest)
-            d_scores = np.exp(scores - totals[self.groups])
-            d_scores[is_right] -= np.exp(right - right_totals[groups])
-            if self.parts is not None:
-                d_scores = self.parts.T @ d_scores
-            gradient = features.T @ d_scores.astype(np.float32) + l2 * trial
-            loss = (totals - right_totals).sum() + l2 / 2 * trial @ trial
-            return float(loss), gradient * scales
-
-        options = {"maxiter": ITERATIONS, "maxcor": 5}
-        found = minimize(
-            objective, np.zeros(len(used)), jac=True, method="L-BFGS-B", options=options
+    def select(self, options: Ints) -> "Choices":
+        parts = None if self.parts is None else self.parts[options]
+        rows = options if parts is None else np.unique(parts.indices)
+        return replace(
+            self,
+            features=self.features[rows],
+            groups=np.unique(self.groups[options], return_inverse=True)[1],
+            parts=None if parts is None else parts[:, rows],
+            priors=None if self.priors is None else self.priors[options],
+            is_right=self.is_right[options],
         )
-        weights[used] = found.x * scales
-        return weights
 
-    def cross_validate(
-        self, is_right: Flags, folds: Ints, l2: float
-    ) -> tuple[Floats, Floats]:
-        """Return the weights from all folds, and each fold's scores from the rest."""
-        scores = np.zeros(len(folds))
-        for fold in np.unique(folds):
-            held = folds == fold
-            weights = self.select(~held).fit(is_right[~held], l2)
-            scores[held] = self.features[held] @ weights
-        return self.fit(is_right, l2), scores
+    def loss(self, scores: Floats) -> tuple[float, Floats]:
+        """Return minus the log probability of choosing a right option, or none if none is."""
+        scores, groups = scores.astype(float), self.groups[self.is_right]
+        sizes = np.bincount(self.groups)
+        totals = log_totals(scores, self.groups, np.where(sizes > 0, self.rest, 0.0))
+        right_rest = np.where(
+            np.bincount(groups, minlength=len(sizes)) > 0, -np.inf, 0.0
+        )
+        right_totals = log_totals(scores[self.is_right], groups, right_rest)
+        d_scores = np.exp(scores - totals[self.groups])
+        d_scores[self.is_right] -= np.exp(scores[self.is_right] - right_totals[groups])
+        return float((totals - right_totals).sum()), d_scores
+
+
+def Chooser(bits: int) -> Model[Choices, Floats]:
+    """Scores each option."""
+    return Model("chooser", forward, init=_init, layers=[HashedLinear(bits)])
+
+
+def _init(model: Model[Any, Any], X: Any, Y: Any) -> None:
+    model.layers[0].initialize()
+
+
+def forward(
+    model: Model[Any, Any], choices: Choices, is_train: bool
+) -> tuple[Floats, Callable[[Floats], None]]:
+    parts, priors = choices.parts, choices.priors
+    scores, backprop_features = model.layers[0](choices.features, is_train)
+
+    def backprop(d_scores: Floats) -> None:
+        backprop_features(d_scores if parts is None else parts.T @ d_scores)
+
+    scores = scores if parts is None else parts @ scores
+    return scores if priors is None else priors + scores, backprop
+
+
+def fit_chooser(
+    chooser: Model[Any, Any],
+    choices: Choices,
+    passes: int,
+    schedule: Schedule,
+    usable: Flags | None = None,
+) -> None:
+    """Train from blank weights, on the usable options."""
+    options = (
+        np.arange(len(choices.groups)) if usable is None else np.flatnonzero(usable)
+    )
+    shares = (choices.groups[options] % BATCHES == n for n in range(BATCHES))
+    batches = [choices.select(options[share]) for share in shares if share.any()]
+    chooser.initialize()
+    fit(chooser, batches, Choices.loss, passes, schedule)

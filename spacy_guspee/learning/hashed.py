@@ -1,6 +1,7 @@
 """A linear layer over hashed features."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,11 +12,18 @@ from ..kernels._hashed import Part
 from ..kernels.arrays import Flags, Floats, Ints
 from ..kernels.hashing import joined_keys
 
+WEIGHTS = "hashed"
+
 
 def feature_matrix(columns: Ints, offsets: Ints, bits: int) -> csr_matrix:
     """Row i has the features columns[offsets[i]:offsets[i + 1]]."""
     ones = np.ones(len(columns), np.float32)
     return csr_matrix((ones, columns, offsets), shape=(len(offsets) - 1, 1 << bits))
+
+
+def incidence(rows: Ints, columns: Ints, n_rows: int, n_columns: int) -> csr_matrix:
+    ones = np.ones(len(rows), np.float32)
+    return csr_matrix((ones, (rows, columns)), shape=(n_rows, n_columns))
 
 
 class Bag:
@@ -70,15 +78,39 @@ def _longs(values: Ints) -> Ints:
     return values.astype(np.int64, copy=False)
 
 
-def HashedLinear() -> Model[csr_matrix | Features, Floats]:
-    """Multiply features by `W`, which its owner sets. Training takes a matrix."""
-    return Model("hashed_linear", forward, params={"W": None})
+def HashedLinear(bits: int, *outputs: int) -> Model[csr_matrix | Features, Floats]:
+    """Multiply features by weights, which start at zero. Dropout hides whole features."""
+    attrs = {"dropout_rate": 0.0}
+    shape = 1 << bits, *outputs
+    layer: Model[Any, Any] = Model(
+        "hashed_linear",
+        forward,
+        init=partial(_blank, shape),
+        params={WEIGHTS: None},
+        attrs=attrs,
+    )
+    return layer.initialize()
+
+
+def _blank(shape: tuple[int, ...], model: Model[Any, Any], X: Any, Y: Any) -> None:
+    zeros: Any = np.zeros(shape, np.float32)
+    model.set_param(WEIGHTS, zeros)
 
 
 def forward(
-    model: Model[Any, Any], features: csr_matrix, is_train: bool
+    model: Model[Any, Any], features: Any, is_train: bool
 ) -> tuple[Floats, Callable[[Floats], None]]:
-    def backprop(d_scores: Floats) -> None:
-        model.inc_grad("W", features.T @ d_scores.astype(np.float32))
+    weights: Any = model.get_param(WEIGHTS)
+    mask: Any = 1
+    if is_train and isinstance(features, Features):
+        features = features.matrix()
+    if is_train and (dropped := round(256 * model.attrs["dropout_rate"])):
+        draws = np.frombuffer(np.random.bytes(len(weights)), np.uint8)
+        mask = (draws >= dropped) * np.float32(256 / (256 - dropped))
+        weights = (weights.T * mask).T
 
-    return features @ model.get_param("W"), backprop
+    def backprop(d_scores: Floats) -> None:
+        gradient = features.T @ d_scores.astype(np.float32)
+        model.inc_grad(WEIGHTS, (gradient.T * mask).T)
+
+    return features @ weights, backprop

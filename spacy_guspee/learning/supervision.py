@@ -1,14 +1,24 @@
 """Everything that training may learn from, checked against the text."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
 
-from ..database.facts import Fact, fact_of, names_in, with_inner_facts
+from ..database.facts import Fact, names_in, with_inner_facts
 from ..database.prototypes import Prototypes
 from ..database.spelling import speller
 from ..errors import InputError
-from ..events.schema import Schema, genia_types, read_types
+from ..events.mentions import PROTEIN_LABELS
+from ..events.schema import (
+    EVENT,
+    GENIA,
+    GENIA_SIGNS,
+    Schema,
+    Scope,
+    entity_type,
+    read_types,
+)
 from ..events.structures import Event, Mention, name_key
 from ..syntax.stems import related_stems, stem
 
@@ -16,12 +26,11 @@ from ..syntax.stems import related_stems, stem
 @dataclass
 class Supervision:
     schema: Schema
-    facts: Sequence[Fact]
-    prototypes: dict[
-        tuple[str, str], float
-    ]  # (stem, type): the type's share of the stem
     annotations: Sequence[Sequence[Event] | None]  # by document; None for plain text
-    continues: bool = False  # from the weights that the model has
+    corpora: Sequence[str]  # by document
+    facts: Sequence[Fact] = ()
+    # From (stem, type) to the type's share of the stem.
+    prototypes: Mapping[tuple[str, str], float] = field(default_factory=dict)
 
 
 def gather_supervision(
@@ -29,65 +38,100 @@ def gather_supervision(
     facts: Sequence[Fact],
     prototypes: Prototypes,
     annotations: Sequence[Sequence[Event] | None],
+    corpora: Sequence[str] = (),
     *,
-    signs: Mapping[str, int],
-    known_labels: Collection[str],
-    earlier: Schema | None = None,
+    signs: Mapping[str, int] = GENIA_SIGNS,
+    known_labels: Collection[str] = PROTEIN_LABELS,
+    declared: Schema = Schema(),  # noqa: B008 (it is immutable)
+    earlier: Schema = Schema(),  # noqa: B008
 ) -> Supervision:
     """Read the schema off the facts and annotations, and refuse what cannot teach.
 
     mentions: Those of the training text, whatever their labels.
     known_labels: Labels that count as entities even if no event has such an argument.
+    declared: The user's schema, which overrides what is read off.
     earlier: The schema of the weights to continue from. Its types keep their roles.
     """
+    corpora = corpora or [""] * len(annotations)
     events = [event for document in annotations for event in document or ()]
     if not (facts or events or any(prototypes.values())):
         raise InputError(
             "There is nothing to learn from. Give a database that holds events, "
             "prototypes, or annotated documents."
         )
-    types = read_types(
-        (
-            (name, [(role, isinstance(v, Fact)) for role, v in fact.arguments])
-            for fact in [*with_inner_facts(facts), *map(fact_of, events)]
-            for name in fact.types
-        ),
-        signs,
-    )
-    types |= (
-        {event_type.name: event_type for event_type in earlier.types} if earlier else {}
-    )
-    known_types = genia_types(signs) | types
-    spell = speller(known_types)
-    listed, prototypes = prototypes, defaultdict(list)
-    for name, words in listed.items():
-        prototypes[spell(name)] += words
-    for name in prototypes:
-        if name not in known_types:
-            raise InputError(
-                f"The prototypes name an unknown event type, {name!r}. Use one of "
-                f"{', '.join(sorted(known_types))}, or add such events to the database."
-            )
-        types[name] = known_types[name]
     labels = _labels_in_database(mentions, facts) | {
-        value.label
-        for event in events
-        for _, value in event.arguments
-        if isinstance(value, Mention)
+        *earlier.entities,
+        *declared.entities,
     }
-    labels.update(earlier.entity_labels if earlier else ())
-    if not any(m.label in labels or m.label.lower() in known_labels for m in mentions):
+    labels.update(m.label for m in mentions if m.label.lower() in known_labels)
+    labels.update(
+        v.label for e in events for _, v in e.arguments if isinstance(v, Mention)
+    )
+    labels.update(
+        e for t in declared.types for role in t.roles for e in role.entities or ()
+    )
+    if not any(mention.label in labels for mention in mentions):
         raise InputError(
             "The training text holds no protein mention. Give mentions with it "
             "(.a1 files, or `set_mentions`), or tag it with `guspee_proteins`."
         )
-    return Supervision(
-        Schema(tuple(types[name] for name in sorted(types)), tuple(sorted(labels))),
-        facts,
-        _prototype_shares(prototypes),
-        annotations,
-        continues=earlier is not None,
+    types = read_types(_frames(facts, events), signs)
+    known = {
+        t.name: t._replace(sign=signs.get(t.name))
+        for t in GENIA.for_entities(labels).types
+    }
+    known |= types | declared.by_name | earlier.by_name
+    spell = speller(known)
+    listed, prototypes = prototypes, defaultdict(list)
+    for name, words in listed.items():
+        prototypes[spell(name)] += words
+    for name in prototypes.keys() - known:
+        raise InputError(
+            f"The prototypes name an unknown event type, {name!r}. Use one of "
+            f"{', '.join(sorted(known))}, or add such events to the database."
+        )
+    schema = Schema(
+        tuple(known[name] for name in sorted({*types, *prototypes, *earlier.names})),
+        tuple(sorted(labels)),
+        tuple(_scopes(annotations, corpora, declared)),
     )
+    return Supervision(
+        schema, annotations, corpora, facts, _prototype_shares(prototypes)
+    )
+
+
+def _frames(facts: Sequence[Fact], events: Sequence[Event]) -> Iterator[Any]:
+    for fact in with_inner_facts(facts):
+        fillers = [
+            (r, EVENT if isinstance(v, Fact) else None) for r, v in fact.arguments
+        ]
+        yield from ((name, fillers) for name in fact.types)
+    for event in events:
+        yield (
+            event.type,
+            [
+                (role, EVENT if isinstance(value, Event) else entity_type(value.label))
+                for role, value in event.arguments
+            ],
+        )
+
+
+def _scopes(
+    annotations: Sequence[Sequence[Event] | None],
+    corpora: Sequence[str],
+    declared: Schema,
+) -> Iterator[Scope]:
+    """Unless it is declared, a corpus labels the types and roles that occur in it."""
+    by_corpus: dict[str, list[Event]] = defaultdict(list)
+    for corpus, events in zip(corpora, annotations, strict=True):
+        if events:
+            by_corpus[corpus] += events
+    yield from declared.corpora
+    for corpus, events in sorted(by_corpus.items()):
+        if declared.scope_of(corpus) not in declared.corpora:
+            types = {event.type for event in events}
+            roles = {role for event in events for role, _ in event.arguments}
+            yield Scope(corpus, tuple(sorted(types)), tuple(sorted(roles)))
 
 
 def _prototype_shares(prototypes: Prototypes) -> dict[tuple[str, str], float]:

@@ -1,11 +1,10 @@
-"""The two GUSPEE models. Each is a Thinc Model from (trees, threshold) to events.
+"""Thinc models, of which none imports another.
 
-A model keeps all that it learned in its parameters and `attrs`. `attrs["train"]`
-takes the model, the trees and their `Supervision`, and returns an iterator that
-makes one pass over the corpus at each step and yields the loss, `attrs["passes"]`
-times.
+An extractor's model takes trees and their Docs. Its output has `events(threshold)`, an
+`EventTable`. It keeps all that it learned in its parameters and `attrs`, and has these
+functions there:
+
+    attrs["fit"](model, trees, supervision): Learn from the corpus. Returns a loss.
+    attrs["loss"](output, supervision): The loss, and its gradient, before any corpus.
+    attrs["check"](model): Raise if loaded tables do not fit each other.
 """
-
-
-def no_backprop(d_events: object) -> None:
-    raise NotImplementedError('Events have no gradient; train with attrs["train"].')

@@ -1,5 +1,6 @@
 """Check that a Doc went through what event extraction needs."""
 
+import gc
 from collections.abc import Collection
 
 from spacy.language import Language
@@ -33,6 +34,25 @@ def offered_labels(nlp: Language) -> set[str] | None:
 
 def _package_of(pipe: object) -> str:
     return str(getattr(pipe, "__module__", type(pipe).__module__)).split(".")[0]
+
+
+def host_pipeline(pipe: object, maker: Language, doc: Doc) -> Language:
+    """Return the pipeline that runs a component on a Doc.
+
+    spaCy does not tell a sourced component where it went, and a Doc does not know its
+    pipeline. So this looks among the live objects, which takes a tenth of a second.
+    """
+    if maker.vocab is doc.vocab and "guspee_proteins" in maker.pipe_factories.values():
+        return maker
+    hosts = (
+        nlp
+        for nlp in gc.get_objects()
+        if issubclass(type(nlp), Language)
+        and nlp is not maker
+        and getattr(nlp, "vocab", None) is doc.vocab
+        and any(pipe is own for _, own in getattr(nlp, "components", ()))
+    )
+    return next(hosts, maker)
 
 
 def require_mention_source(nlp: Language, doc: Doc, labels: Collection[str]) -> None:

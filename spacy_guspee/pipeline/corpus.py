@@ -1,6 +1,6 @@
 """The reader for `spacy train`: DocBins that keep their parse, mentions and events."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from spacy.language import Language
@@ -14,6 +14,12 @@ from ..events.storage import EVENTS
 from ..formats.folders import find_files
 
 Paths = Iterable[Path | str] | Path | str | None
+CORPUS = "guspee_corpus"  # in `user_data`
+
+
+def corpus_of(doc: Doc) -> str:
+    """Name the annotated corpus that a Doc is from, which decides what it labels."""
+    return doc.user_data.get(CORPUS, "")
 
 
 def as_paths(paths: Paths) -> list[Path]:
@@ -23,10 +29,18 @@ def as_paths(paths: Paths) -> list[Path]:
 
 
 class Corpus:
-    """text: DocBins whose events, if any, go unread. annotated: DocBins with events."""
+    """text: DocBins whose events, if any, go unread. annotated: DocBins with events.
 
-    def __init__(self, text: Paths, annotated: Paths) -> None:
-        self.text, self.annotated = as_paths(text), as_paths(annotated)
+    Each path of `annotated` is a corpus. A mapping gives each corpus's paths by its name.
+    """
+
+    def __init__(self, text: Paths, annotated: Paths | Mapping[str, Paths]) -> None:
+        self.text = as_paths(text)
+        self.annotated = (
+            annotated
+            if isinstance(annotated, Mapping)
+            else {path.as_posix(): path for path in as_paths(annotated)}
+        )
 
     def __call__(self, nlp: Language) -> Iterator[Example]:
         for doc in self.docs(nlp.vocab):
@@ -39,13 +53,15 @@ class Corpus:
         for _, doc in read_docbins(self.text, vocab):
             clear_records(doc, EVENTS)
             yield doc
-        for path, doc in read_docbins(self.annotated, vocab):
-            if not has_records(doc, EVENTS):
-                raise InputError(
-                    f"{path} holds a Doc without events. Give it as text, or write it "
-                    "with `guspee parse --annotated`."
-                )
-            yield doc
+        for name, paths in self.annotated.items():
+            for path, doc in read_docbins(as_paths(paths), vocab):
+                if not has_records(doc, EVENTS):
+                    raise InputError(
+                        f"{path} holds a Doc without events. Give it as text, or write it "
+                        "with `guspee parse --annotated`."
+                    )
+                doc.user_data.setdefault(CORPUS, name)
+                yield doc
 
 
 def read_docbins(paths: Iterable[Path], vocab: Vocab) -> Iterator[tuple[Path, Doc]]:

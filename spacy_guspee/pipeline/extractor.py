@@ -1,35 +1,40 @@
 """The `guspee` component."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc
-from spacy.training import Example
-from thinc.api import Model, Optimizer
+from spacy.training import Example, validate_examples
+from thinc.api import Model, Optimizer, set_dropout_rate
 
 from ..batching import batches_of
 from ..database.prototypes import read_prototypes
 from ..database.reading import Survey, survey_database
 from ..errors import InputError
-from ..events._records import event_records
-from ..events.anchors import DocText, Records, write_records
+from ..events.anchors import DocText, write_records
 from ..events.document import Document
 from ..events.mentions import has_given_mentions, label_set, read_mentions, with_labels
-from ..events.schema import GENIA_SIGNS, Schema, schema_from_json
+from ..events.records import Records, event_records
+from ..events.schema import GENIA_SIGNS, Schema, read_schema
 from ..events.scoring import TOTAL, score_events
 from ..events.storage import EVENTS, get_events
 from ..events.structures import Event
-from ..learning.triggers import count_triggers
-from ..models.modality.marking import learn_modality, mark_modality
-from ..models.modality.settings import ModalitySettings
+from ..learning.supervision import Supervision
+from ..models.modality.model import fit_modality, update_modality
+from ..spelling import Folded
 from ..syntax.trees import BATCH_NODES, Trees, build_trees
-from .checks import require_mention_source, require_parse
-from .corpus import Corpus, as_paths
+from .checks import host_pipeline, require_mention_source, require_parse
+from .corpus import Corpus, as_paths, corpus_of
 from .names import find_linker
-from .teaching import fingerprint, parsed_sides, prepare_lesson
+from .teaching import parsed_sides, prepare_lesson, training_mentions
 from .weights import PipeWithBundledWeights
+
+SAMPLE_DOCS = 10  # that a tok2vec infers its shapes from
 
 
 class EventExtractor(PipeWithBundledWeights):
@@ -52,17 +57,16 @@ class EventExtractor(PipeWithBundledWeights):
                 f"threshold is a probability, from 0 to 1, not {threshold}."
             )
         super().__init__(nlp.vocab, model, name)
-        model.attrs.setdefault("modality_settings", ModalitySettings())
         self.nlp = nlp
         self.threshold = threshold
         self.entity_labels = label_set(labels)
         self.spans_key = spans_key
-        self._training = _Training()
+        self._session = _Session()
 
     @property
     def schema(self) -> Schema:
         self.require_weights()
-        return schema_from_json(self.model.attrs["schema"])
+        return self.model.attrs["schema"]
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -72,13 +76,19 @@ class EventExtractor(PipeWithBundledWeights):
     @property
     def argument_labels(self) -> set[str]:
         """The labels of the mentions that take part in events, in lower case."""
-        return self.entity_labels | label_set(self.schema.entity_labels)
+        return self.entity_labels | label_set(self.schema.entities)
 
     @property
     def triggers(self) -> dict[str, dict[str, int]]:
         """For each type, how often each word triggers it in the training text."""
         self.require_weights()
+        self._count_triggers()
         return dict(self.cfg.get("triggers", {}))
+
+    @property
+    def is_trainable(self) -> bool:
+        """The paper's model learns by EM, in `initialize` alone."""
+        return "loss" in self.model.attrs
 
     def predict(self, docs: Iterable[Doc]) -> list[Records]:
         batches = batches_of(docs, BATCH_NODES, len)
@@ -98,20 +108,22 @@ class EventExtractor(PipeWithBundledWeights):
                 and source.words
                 and not has_given_mentions(source.doc, self.spans_key)
             ):
-                require_mention_source(self.nlp, source.doc, labels)
+                require_mention_source(self._host(source.doc), source.doc, labels)
         trees = build_trees(zip(sources, mentions, strict=True))
         events: list[list[Event]] = [[] for _ in sources]
         for documents, batch in trees.parts():
-            found_events = self.model.predict((batch, self.threshold))
-            marked = mark_modality(
-                batch,
-                found_events,
-                self.model.attrs.get("modality", ()),
-                self.model.attrs["modality_settings"],
-            )
-            for earlier, more in zip(events[documents], marked, strict=True):
+            table = self.model.predict((batch, docs[documents])).events(self.threshold)
+            found_events = table.events(self.model.get_ref("modality").predict(table))
+            for earlier, more in zip(events[documents], found_events, strict=True):
                 earlier += more
-        return list(map(event_records, sources, events))
+        return list(map(event_records, (source.starts for source in sources), events))
+
+    def _host(self, doc: Doc) -> Language:
+        """A sourced component was made by another pipeline than the one it runs in."""
+        if doc.vocab is not self._session.vocab:
+            self._session.vocab = doc.vocab
+            self.nlp = host_pipeline(self, self.nlp, doc)
+        return self.nlp
 
     def set_annotations(self, docs: Iterable[Doc], predictions: list[Records]) -> None:
         for doc, records in zip(docs, predictions, strict=True):
@@ -125,15 +137,19 @@ class EventExtractor(PipeWithBundledWeights):
         corpus: Callable[[Language], Iterable[Example]] | None = None,
         database: Any = None,
         prototypes: Path | None = None,
+        schema_file: Path | None = None,
         signs: dict[str, int] | None = None,
         keep_weights: bool = False,
     ) -> None:
-        """Read the whole corpus for the passes to come, and start from blank weights.
+        """Read the schema, the lexicon and the evidence off the whole corpus.
+
+        The model then makes its `passes` over it.
 
         get_examples: Parsed Docs with mentions. References with events are annotated.
         corpus: A reader to use instead: when spaCy streams, it passes 100 examples.
         database: Files or folders of facts, or their `Survey`.
         prototypes: A JSON file from event type to example trigger words.
+        schema_file: Overrides what is read off the corpus.
         signs: The sign (1, -1 or 0) of each regulation type; by default, GENIA's.
         keep_weights: Continue from the component's weights, or else the bundled ones.
         """
@@ -143,39 +159,36 @@ class EventExtractor(PipeWithBundledWeights):
                 "Only the default model can continue."
             )
 
+        host = nlp or self.nlp
+
         def read() -> Iterable[tuple[Doc, Doc]]:
             if isinstance(corpus, Corpus):
                 return ((doc, doc) for doc in corpus.docs(self.vocab))
-            return parsed_sides(corpus(self.nlp) if corpus else get_examples())
+            return parsed_sides(corpus(host) if corpus else get_examples())
 
-        trees, supervision, fingerprints = prepare_lesson(
+        linker = find_linker(host)
+        trees, supervision = prepare_lesson(
             read,
             database
             if isinstance(database, Survey)
             else survey_database(as_paths(database)),
             read_prototypes(Path(prototypes)) if prototypes else {},
-            signs=GENIA_SIGNS if signs is None else signs,
             labels=self.entity_labels,
             spans_key=self.spans_key,
-            linker=find_linker(self.nlp),
-            earlier=self.schema if keep_weights else None,
+            linker=linker,
+            signs=GENIA_SIGNS if signs is None else signs,
+            declared=read_schema(schema_file),
+            earlier=self.schema if keep_weights else Schema(),
         )
-        modality = learn_modality(
-            trees, supervision.annotations, self.model.attrs["modality_settings"]
-        )
-        if modality or not keep_weights:
-            self.model.attrs["modality"] = modality
-        passes = self.model.attrs["train"](self.model, trees, supervision)
-        self._training = _Training(self._noting_triggers(passes, trees), fingerprints)
+        modality = self.model.get_ref("modality")
+        if not keep_weights:
+            sample = [doc for doc, _ in islice(read(), SAMPLE_DOCS)]
+            self.model.initialize(X=sample, Y=supervision.schema)
+            modality.initialize()
+        loss = self.model.attrs["fit"](self.model, trees, supervision)
+        fit_modality(modality, trees, supervision)
+        self._session = _Session(loss, trees, linker, is_counted=False)
         self.mark_weights()
-
-    def _noting_triggers(
-        self, passes: Iterator[float], trees: Trees
-    ) -> Iterator[float]:
-        for number, loss in enumerate(passes, 1):
-            if number == self.model.attrs["passes"]:
-                self.cfg["triggers"] = count_triggers(self.model, trees, self.threshold)
-            yield loss
 
     def update(
         self,
@@ -185,27 +198,71 @@ class EventExtractor(PipeWithBundledWeights):
         sgd: Optimizer | None = None,
         losses: dict[str, float] | None = None,
     ) -> dict[str, float]:
-        """Make one pass over the corpus that `initialize` saw, whatever the batch.
+        """Add a batch's gradient, and with `sgd` take a step.
 
-        A fact's evidence spans the corpus, so a batch alone cannot be learned from.
-        Once the model's passes are spent, this does nothing.
+        A reference's events teach if it has any. Otherwise the database does, if
+        `initialize` had one and saw that text.
         """
-        if not self._training.corpus.issuperset(
-            fingerprint(e.reference) for e in examples
-        ):
-            raise InputError(
-                f"'{self.name}' trains on the corpus that `initialize` saw, and this "
-                "example was not in it. Initialize with the whole corpus: in a config, "
-                "use `factory`, not `source`, and give `initialize` the `corpus`."
-            )
         losses = {} if losses is None else losses
-        losses[self.name] = losses.get(self.name, 0.0) + next(
-            self._training.passes, 0.0
-        )
+        losses.setdefault(self.name, 0.0)
+        validate_examples(examples := list(examples), "EventExtractor.update")
+        if not (examples and self.is_trainable):
+            return losses
+        set_dropout_rate(self.model, drop)
+        inputs = self.model_inputs(examples)
+        scores, backprop = self.model.begin_update(inputs)
+        loss, d_scores = self.get_loss(examples, scores)
+        backprop(d_scores)
+        modality = self.model.get_ref("modality")
+        loss += update_modality(modality, inputs[0], self._supervision(examples))
+        if sgd:
+            self.finish_update(sgd)
+        losses[self.name] += loss
+        self._session.is_counted = False
         return losses
 
-    def finish_update(self, sgd: Optimizer) -> None:
-        """Each model has its own optimizer, which `update` has already run."""
+    def model_inputs(self, examples: Iterable[Example]) -> tuple[Trees, list[Doc]]:
+        examples, labels = list(examples), self.argument_labels
+        documents = (
+            training_mentions(doc, reference, self.spans_key, self._session.linker)
+            for doc, reference in parsed_sides(examples)
+        )
+        trees = build_trees((s, with_labels(found, labels)) for s, found in documents)
+        return trees, [example.predicted for example in examples]
+
+    def get_loss(self, examples: Iterable[Example], scores: Any) -> tuple[float, Any]:
+        """Return the loss and its gradient. scores: From the model's `begin_update`."""
+        loss = self._session.loss or self.model.attrs["loss"]
+        return loss(scores, self._supervision(examples))
+
+    def _supervision(self, examples: Iterable[Example]) -> Supervision:
+        references = [example.reference for example in examples]
+        annotations, corpora = map(get_events, references), map(corpus_of, references)
+        return Supervision(self.schema, list(annotations), list(corpora))
+
+    def _seal(self) -> None:
+        self._count_triggers()
+        super()._seal()
+
+    def _count_triggers(self) -> None:
+        trees = self._session.trees
+        if trees is None or self._session.is_counted:
+            return
+        counts: dict[str, Counter[str]] = defaultdict(Counter)
+        for _, batch in trees.parts():
+            for events in (
+                self.model.predict((batch, ())).events(self.threshold).events()
+            ):
+                for trigger in dict.fromkeys(event.trigger for event in events):
+                    counts[trigger.label][Folded(trigger.text).text.lower()] += 1
+        self.cfg["triggers"] = {
+            name: dict(counts[name].most_common()) for name in sorted(counts)
+        }
+        self._session.is_counted = True
+
+    def _load(self, cfg_json: str | bytes | None, weights: bytes) -> None:
+        super()._load(cfg_json, weights)
+        self._session = _Session()
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         pairs = []
@@ -228,14 +285,15 @@ class EventExtractor(PipeWithBundledWeights):
         return {**totals, "events_per_type": scores}
 
 
-class _Training:
-    """The passes still to make. A pickled or copied component leaves them behind."""
+@dataclass
+class _Session:
+    """What the component keeps of its corpus and its Docs. A copy leaves it behind."""
 
-    def __init__(
-        self, passes: Iterable[float] = (), corpus: Iterable[int] = ()
-    ) -> None:
-        self.passes = iter(passes)
-        self.corpus = set(corpus)
+    loss: Any = None  # with the database's evidence
+    trees: Trees | None = None
+    linker: Any = None
+    is_counted: bool = True  # whether the triggers' counts are current
+    vocab: Any = None  # of the Docs whose pipeline is known
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _Training, ()
+        return _Session, ()

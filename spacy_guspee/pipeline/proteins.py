@@ -8,7 +8,7 @@ from spacy.language import Language
 from spacy.scorer import PRFScore
 from spacy.tokens import Doc
 from spacy.training import Example
-from thinc.api import Optimizer
+from thinc.api import Optimizer, set_dropout_rate
 
 from ..batching import batches_of
 from ..events.anchors import DocText
@@ -19,8 +19,9 @@ from ..events.mentions import (
     has_given_mentions,
     store_mentions,
 )
+from ..learning.losses import Marginals, partial_likelihood
 from ..models.proteins.features import Pieces
-from ..models.proteins.model import best_extents, chain_chart, gold_tags
+from ..models.proteins.model import best_extents, gold_tags
 from ..spelling import Extents, Folded
 from .weights import PipeWithBundledWeights
 
@@ -43,7 +44,7 @@ class ProteinTagger(PipeWithBundledWeights):
             self.require_weights()
             folded = list(map(Folded, batch))
             pieces = Pieces([each.text for each in folded])
-            extents = best_extents(pieces, self.model.predict(pieces.features()))
+            extents = best_extents(pieces, self.model.predict(pieces))
             found += map(Folded.original_extents, folded, extents)
         return found
 
@@ -71,23 +72,25 @@ class ProteinTagger(PipeWithBundledWeights):
     ) -> dict[str, float]:
         """Learn to tag all the references' mentions. `drop` hides features."""
         self.require_weights()
-        references = [example.reference for example in examples]
-        folded = [DocText(doc).folded for doc in references]
-        pieces = Pieces([each.text for each in folded])
-        features = pieces.features()
-        features.data *= (np.random.random(features.nnz) >= drop) / (1 - drop)
-        scores, backprop = self.model.begin_update(features)
-        posterior = chain_chart(pieces).inside_outside(scores.ravel())
-        gold = gold_tags(
-            pieces, list(map(Folded.extents, folded, map(_extents, references)))
-        )
-        backprop(posterior.counts.reshape(gold.shape) - gold)
+        examples = list(examples)
+        set_dropout_rate(self.model, drop)
+        scores, backprop = self.model.begin_update(_pieces(examples))
+        loss, d_scores = self.get_loss(examples, scores)
+        backprop(d_scores)
         if sgd:
             self.finish_update(sgd)
         losses = {} if losses is None else losses
-        loss = posterior.log_totals.sum() - (gold * scores).sum()
-        losses[self.name] = losses.get(self.name, 0.0) + float(loss)
+        losses[self.name] = losses.get(self.name, 0.0) + loss
         return losses
+
+    def get_loss(
+        self, examples: Iterable[Example], scores: Marginals
+    ) -> tuple[float, Any]:
+        examples = list(examples)
+        references = (example.reference for example in examples)
+        extents = [DocText(doc).folded.extents(_extents(doc)) for doc in references]
+        is_gold = gold_tags(_pieces(examples), extents)
+        return partial_likelihood(scores, is_gold, np.zeros_like(is_gold))
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         """Score exact matches. The predicted Docs may hold given mentions, so tag anew."""
@@ -97,6 +100,10 @@ class ProteinTagger(PipeWithBundledWeights):
         for doc, found in zip(references, tagged, strict=True):
             score.score_set(set(found), set(_extents(doc)))
         return {f"proteins_{key}": value for key, value in score.to_dict().items()}
+
+
+def _pieces(examples: list[Example]) -> Pieces:
+    return Pieces([DocText(example.reference).folded.text for example in examples])
 
 
 def _has_proteins(doc: Doc) -> bool:

@@ -1,46 +1,41 @@
-"""Run spaCy's own training loop on one of the package's configs."""
+"""Train an extractor as one of the package's configs sets it up."""
 
-import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 from spacy.language import Language
-from spacy.training.loop import train
-from spacy.util import fix_random_seed, load_config, load_model_from_config, registry
+from spacy.util import fix_random_seed, load_config, load_model_from_config
 
-from ..database.reading import Survey
-from ..errors import InputError
 from ..names import Names
-from .corpus import Corpus
+from .corpus import Corpus, Paths
 from .names import attach_names
 
 CONFIGS = Path(__file__).parent.parent / "configs"
-LOSS_LOGGER = "guspee.LossLogger.v1"
 
 
 def train_extractor(
     preset: str,
     text: Sequence[Path] = (),
-    annotated: Sequence[Path] = (),
-    database: Sequence[Path] | Survey = (),
+    annotated: Paths | Mapping[str, Paths] = (),
+    database: Any = (),
     prototypes: Path | None = None,
     seed: int = 0,
     overrides: Mapping[str, Any] | None = None,
     *,
+    schema: Path | None = None,
     names: Names | None = None,
     start: Any = None,
 ) -> Language:
     """Return a pipeline that ends in the trained component. The text is parsed DocBins.
 
+    `initialize` makes all the passes. Unlike spaCy's loop, it builds the features once.
     start: An extractor whose weights to continue from.
     """
-    config = load_config(
-        CONFIGS / f"{preset}.cfg", overrides={"system.seed": seed, **(overrides or {})}
-    )
-    for key, paths in (("text", text), ("annotated", annotated)):
-        config["corpora"]["train"][key] = list(map(_literal, paths))
-    config["training"]["logger"] = {"@loggers": LOSS_LOGGER}
+    config = load_config(CONFIGS / f"{preset}.cfg", overrides=dict(overrides or {}))
+    for component in config["components"].values():
+        if "passes" in component["model"]:
+            component["model"]["passes"] = config["vars"]["passes"]
     nlp = load_model_from_config(config, auto_fill=True)
     pipe: Any = nlp.pipeline[0][1]
     if names:
@@ -53,30 +48,10 @@ def train_extractor(
         corpus=Corpus(text, annotated),
         database=database,
         prototypes=prototypes,
+        schema_file=schema,
         keep_weights=start is not None,
     )
-    train(nlp, stdout=sys.stderr)
     return nlp
-
-
-@registry.loggers(LOSS_LOGGER)
-def _loss_logger() -> Callable[..., Any]:
-    """Without a dev set, spaCy's own table of scores would be all zeros."""
-
-    def set_up(nlp: Language, stdout: IO[str], stderr: IO[str]) -> Any:
-        def log(info: dict[str, Any] | None) -> None:
-            if info and (loss := sum(info["losses"].values())):
-                print(f"Pass {info['step'] + 1}: loss {loss:,.2f}", file=stdout)
-
-        return log, lambda: None
-
-    return set_up
-
-
-def _literal(path: Path) -> str:
-    if "${" in str(path):
-        raise InputError(f"A spaCy config reads ${{ as a variable. Rename {path}.")
-    return str(path)
 
 
 def copy_pipe(name: str, source: Language, target: Language) -> None:

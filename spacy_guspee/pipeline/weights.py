@@ -14,9 +14,11 @@ from thinc.api import Model
 
 from .. import bundle
 from ..errors import InputError
+from ..events.schema import Schema
+from ..kernels.arrays import check_array
+from ..learning.hashed import WEIGHTS
 from ..settings import Settings
-from .migration import upgraded_from_1
-from .shapes import check_weights
+from .migration import FORMAT_1_NAMES, load_format_1
 
 FORMAT_VERSION = 2
 
@@ -28,7 +30,10 @@ def checksum(cfg: dict[str, Any], weights: bytes) -> int:
 
 
 class PipeWithBundledWeights(TrainablePipe):
-    """Takes the bundled weights at first use or save, unless initialized or loaded."""
+    """Takes the bundled weights at first use or save, unless initialized or loaded.
+
+    The cfg describes the weights, so it is read only with them.
+    """
 
     bundled_name: str
     cfg: dict[str, Any]
@@ -61,14 +66,17 @@ class PipeWithBundledWeights(TrainablePipe):
 
     def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> Self:
         with self._reading("the given bytes"):
-            parts = srsly.msgpack_loads(bytes_data)
-            self._load(parts["cfg"], parts["model"])
+            if "model" not in exclude:
+                parts = srsly.msgpack_loads(bytes_data)
+                self._load(None if "cfg" in exclude else parts["cfg"], parts["model"])
             super().from_bytes(bytes_data, exclude=[*exclude, "cfg", "model"])
         return self
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
         with self._reading(str(path)):
-            self._load(Path(path, "cfg").read_bytes(), Path(path, "model").read_bytes())
+            if "model" not in exclude:
+                cfg = None if "cfg" in exclude else Path(path, "cfg").read_bytes()
+                self._load(cfg, Path(path, "model").read_bytes())
             super().from_disk(path, exclude=[*exclude, "cfg", "model"])
         return self
 
@@ -76,27 +84,35 @@ class PipeWithBundledWeights(TrainablePipe):
         self.require_weights()
         self.cfg["checksum"] = checksum(self.cfg, self.model.to_bytes())
 
-    def _load(self, cfg_json: str | bytes, weights: bytes) -> None:
+    def _load(self, cfg_json: str | bytes | None, weights: bytes) -> None:
         """Leave the component as it was unless every check passes."""
-        cfg = json.loads(cfg_json)
-        if cfg["format"] > FORMAT_VERSION:
-            raise _Unsuitable(
-                f"'{self.name}' was saved in format {cfg['format']}, and this release "
-                f"reads up to {FORMAT_VERSION}. Upgrade spacy-guspee."
-            )
-        if cfg.get("checksum") != checksum(cfg, weights):
-            raise ValueError("the checksum differs")
+        stored = srsly.msgpack_loads(weights)
+        cfg = {"format": FORMAT_VERSION, "model": stored["nodes"][0]["name"]}
+        if cfg_json is not None:
+            cfg = json.loads(cfg_json)
+            if cfg["format"] > FORMAT_VERSION:
+                raise _Unsuitable(
+                    f"'{self.name}' was saved in format {cfg['format']}, and this release "
+                    f"reads up to {FORMAT_VERSION}. Upgrade spacy-guspee."
+                )
+            if cfg.get("checksum") != checksum(cfg, weights):
+                raise ValueError("the checksum differs")
+        if cfg["format"] == 1:
+            cfg["model"] = FORMAT_1_NAMES.get(cfg["model"], cfg["model"])
         if cfg["model"] != self.model.name:
             raise _Unsuitable(
                 f"'{self.name}' is configured with the model {self.model.name}, but the "
                 f"weights are for {cfg['model']}. Train the component first."
             )
+        trial = deepcopy(self.model)
         if cfg["format"] == 1:
-            weights, cfg["format"] = upgraded_from_1(weights), FORMAT_VERSION
-        _require_settings(self.model, weights)
-        check_weights(deepcopy(self.model).from_bytes(weights), self.model.name)
-        self.model.from_bytes(weights)
-        self.cfg = cfg
+            load_format_1(trial, stored)
+        else:
+            _require_parts(trial, stored)
+            trial.from_dict(stored)
+        _check_weights(trial, self.model)
+        self.model.from_dict(trial.to_dict())
+        self.cfg = {**cfg, "format": FORMAT_VERSION}
 
     @contextmanager
     def _reading(self, source: str) -> Iterator[None]:
@@ -111,13 +127,25 @@ class PipeWithBundledWeights(TrainablePipe):
             ) from error
 
 
-def _require_settings(model: Model[Any, Any], weights: bytes) -> None:
+def _check_weights(loaded: Model[Any, Any], blank: Model[Any, Any]) -> None:
+    """The compiled loops trust these shapes."""
+    for layer, own in zip(loaded.walk(), blank.walk(), strict=True):
+        for name in layer.param_names:
+            weights = layer.get_param(name)
+            like = own.get_param(name) if name == WEIGHTS else weights
+            check_array("weights", weights, like.shape)
+    if check := loaded.attrs.get("check"):
+        check(loaded)
+
+
+def _require_parts(model: Model[Any, Any], stored: dict[str, Any]) -> None:
     """Thinc would keep the code's defaults for any that are missing."""
-    stored = srsly.msgpack_loads(weights)["attrs"]
-    for layer, attrs in zip(model.walk(), stored, strict=True):
+    if any(value is None for own in stored["params"] for value in own.values()):
+        raise ValueError("some weights are missing")
+    for layer, attrs in zip(model.walk(), stored["attrs"], strict=True):
         for name, value in layer.attrs.items():
-            if isinstance(value, Settings) and name not in attrs:
-                raise ValueError(f"the {name} are missing")
+            if isinstance(value, Settings | Schema) and name not in attrs:
+                raise ValueError(f"it has no {name}")
 
 
 class _Unsuitable(InputError):

@@ -2,6 +2,10 @@
 
 import warnings
 
+import numpy as np
+
+from ..kernels.arrays import Flags, Ints
+
 MAX_EVENTS_PER_TRIGGER = 1000
 
 
@@ -11,3 +15,15 @@ class LimitWarning(UserWarning):
 
 def warn_of_limit(cause: str) -> None:
     warnings.warn(f"Some events were left out: {cause}.", LimitWarning, stacklevel=2)
+
+
+def within_limit(triggers: Ints, sizes: Ints | None = None) -> Flags:
+    """Flag the rows that begin within their trigger's limit. Each is `sizes` events."""
+    is_within = np.ones(len(triggers), bool)
+    if np.bincount(triggers, sizes).max(initial=0) > MAX_EVENTS_PER_TRIGGER:
+        warn_of_limit(f"a trigger has more than {MAX_EVENTS_PER_TRIGGER} events")
+        order = np.argsort(triggers, kind="stable")
+        before = np.append(0, (is_within if sizes is None else sizes[order]).cumsum())
+        firsts = triggers[order].searchsorted(triggers[order])
+        is_within[order] = before[:-1] - before[firsts] < MAX_EVENTS_PER_TRIGGER
+    return is_within

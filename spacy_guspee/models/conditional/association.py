@@ -16,9 +16,6 @@ from ...syntax.trees import Trees
 from .linking import scored_links
 
 RATES = np.array([0.05, 0.1, 0.2, 0.3, 0.45, 0.6, 0.75, 0.9])
-# A simple event's name is close below its trigger; a regulation's is often further.
-# These are the least object scores of the two kinds of path.
-REACHES = (-0.6, -3.0)
 MAX_BAND = 6  # names are compared within bands of log2(mentions)
 
 
@@ -31,7 +28,12 @@ class Associations(NamedTuple):
 
 
 def associate(
-    trees: Trees, words: Ints, stems: Ints, facts: Sequence[Fact], schema: Schema
+    trees: Trees,
+    words: Ints,
+    stems: Ints,
+    facts: Sequence[Fact],
+    schema: Schema,
+    reaches: Sequence[float],
 ) -> Associations:
     """words: The nodes that may be triggers. stems: Sorted hashes, those of `words` too."""
     entities = np.flatnonzero(trees.mention_at >= 0)
@@ -41,7 +43,7 @@ def associate(
     totals = np.stack([np.bincount(bands, column) for column in has_type.T], axis=1)
     chance = ((totals + 0.1) / (np.bincount(bands)[:, None] + 1))[bands]
 
-    within: list[list[Ints]] = [[] for _ in REACHES]  # rows of stems and of names
+    within: list[list[Ints]] = [[] for _ in reaches]  # rows of stems and of names
     for (above, below), as_object, _ in scored_links(trees, words, entities):
         pairs = np.stack(
             [
@@ -49,9 +51,9 @@ def associate(
                 names[entities.searchsorted(below)],
             ]
         )
-        for found, least in zip(within, REACHES, strict=True):
+        for found, least in zip(within, reaches, strict=True):
             found.append(pairs[:, as_object >= least])
-    ratios = np.zeros((len(RATES), len(REACHES), len(stems), len(schema.types)))
+    ratios = np.zeros((len(RATES), len(reaches), len(stems), len(schema.types)))
     support = np.zeros(ratios.shape[1:])
     for reach, found in enumerate(within):
         rows, governed = np.unique(np.hstack(found), axis=1)

@@ -1,57 +1,109 @@
-"""Sentences made ready for training, and inference for sentences seen once."""
+"""The candidates of some sentences, with their priors, their features and their chart."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from scipy.sparse import vstack
+from spacy.tokens import Doc
 from thinc.api import Model
 
-from ..._dp import Posterior
-from ...events.schema import schema_from_json
 from ...kernels.arrays import Floats
+from ...learning.features import Words, pair_features, trigger_features
+from ...learning.hashed import Features
+from ...learning.losses import Marginals
+from ...structure.assembly import assemble, unfold
+from ...structure.candidates import Candidates
+from ...structure.table import EventTable
 from ...syntax.trees import Trees
-from .candidates import Candidates, Triggers
 from .chart import build_chart
-from .families import families_for
-from .features import Words, link_rows, trigger_rows
-from .lexicon import Lexicon
-from .seeds import link_seeds, seeded_triggers
+from .priors import Triggers, lexicon_triggers, link_priors
+from .settings import ConditionalSettings
+
+BITS = 20
 
 
 class Batch:
-    def __init__(self, model: Model[Any, Any], trees: Trees) -> None:
-        triggers, words = _triggers(model, trees), Words(trees)
-        settings = model.attrs["settings"]
-        self.candidates = Candidates(triggers, settings.max_path_length)
-        self.chart = build_chart(self.candidates)
-        rows = trigger_rows(words, triggers), link_rows(words, self.candidates)
-        self.features = vstack([part.matrix() for part in rows], "csr")
-        self.seeds = np.append(
-            triggers.seeds, link_seeds(self.candidates, triggers.likely_words, settings)
+    def __init__(
+        self, model: Model[Any, Any], trees: Trees, docs: Sequence[Doc] = ()
+    ) -> None:
+        settings, words = model.attrs["settings"], Words(trees)
+        triggers = lexicon_triggers(
+            trees, model.attrs["schema"], model.attrs["lexicon"], settings
         )
+        self.docs, self.allowed = docs, np.isfinite(triggers.priors)
+        self.candidates = triggers.candidates(settings.max_path_length)
+        self.chart = build_chart(self.candidates)
+        rows = _trigger_rows(words, triggers), _link_rows(words, self.candidates)
+        self.features = vstack([part.matrix() for part in rows], "csr")
+        linked = link_priors(self.candidates, triggers.likely_words, settings)
+        self.priors = np.append(triggers.priors, linked)
 
-    def posterior(self, learned_scores: Floats | float = 0) -> Posterior:
-        return self.chart.inside_outside(self.seeds + learned_scores)
+
+class Parse(Marginals):
+    """The model's output. It has its whole batch only if it was made for training."""
+
+    def __init__(
+        self,
+        candidates: Candidates,
+        scores: Floats,
+        settings: ConditionalSettings,
+        batch: Any = None,
+    ) -> None:
+        super().__init__(batch.chart if batch else build_chart(candidates), scores)
+        self.candidates, self.settings, self.batch = candidates, settings, batch
+
+    def events(self, threshold: float) -> EventTable:
+        settings = self.settings
+        threshold = max(threshold, settings.min_threshold)
+        unfolded, cores, _ = unfold(
+            self.candidates,
+            self.counts,
+            threshold,
+            settings.max_nesting,
+            settings.rival_share,
+        )
+        return assemble(unfolded, cores, threshold)
 
 
-def infer(model: Model[Any, Any], trees: Trees) -> tuple[Candidates, Floats]:
-    """Return the promising candidates, and their marginals."""
-    triggers, words = _triggers(model, trees), Words(trees)
-    settings, learned = model.attrs["settings"], model.layers[0].predict
-    typed = triggers.seeds + learned(trigger_rows(words, triggers)).reshape(
-        triggers.seeds.shape
+def parse_promising(model: Model[Any, Any], trees: Trees) -> Parse:
+    """Score the triggers first, and link only those that score well."""
+    settings, words = model.attrs["settings"], Words(trees)
+    triggers = lexicon_triggers(
+        trees, model.attrs["schema"], model.attrs["lexicon"], settings
+    )
+    learned = model.get_ref("linear").predict
+    typed = triggers.priors + learned(_trigger_rows(words, triggers)).reshape(
+        triggers.priors.shape
     )
     is_promising = (typed > settings.min_trigger_score).any(axis=1)
-    candidates = Candidates(triggers.select(is_promising), settings.max_path_length)
-    linked = link_seeds(candidates, triggers.likely_words, settings) + learned(
-        link_rows(words, candidates)
-    )
-    scores = np.append(typed[is_promising], linked)
-    return candidates, build_chart(candidates).inside_outside(scores).counts
+    candidates = triggers.candidates(settings.max_path_length, is_promising)
+    linked = link_priors(candidates, triggers.likely_words, settings)
+    linked += learned(_link_rows(words, candidates))
+    return Parse(candidates, np.append(typed[is_promising], linked), settings)
 
 
-def _triggers(model: Model[Any, Any], trees: Trees) -> Triggers:
-    families = families_for(schema_from_json(model.attrs["schema"]))
-    return seeded_triggers(
-        trees, families, Lexicon(*model.attrs["lexicon"]), model.attrs["settings"]
-    )
+def _trigger_rows(words: Words, triggers: Triggers) -> Features:
+    """Return a row of features for each [trigger, type]."""
+    signatures, allowed = triggers.signatures, np.isfinite(triggers.priors)
+    nodes, node_of = np.unique(triggers.words, return_inverse=True)
+    rows, types = np.nonzero(allowed)
+    slots = np.flatnonzero(allowed)
+    by_type, by_signature = trigger_features(words, nodes)
+    signature_keys = signatures.signature_keys[signatures.signature_of]
+    parts = [
+        (by_type, node_of[rows], signatures.type_keys[types], slots),
+        (by_signature, node_of[rows], signature_keys[types], slots),
+    ]
+    return Features(parts, allowed.size, BITS)
+
+
+def _link_rows(words: Words, candidates: Candidates) -> Features:
+    """Return a row of features for each link."""
+    signatures, slots = candidates.signatures, np.arange(len(candidates.pair))
+    by_place, by_role = pair_features(words, candidates)
+    parts = [
+        (by_place, candidates.pair, signatures.place_keys[candidates.place], slots),
+        (by_role, candidates.pair, signatures.role_keys[candidates.place], slots),
+    ]
+    return Features(parts, len(slots), BITS)

@@ -16,22 +16,23 @@ import numpy as np
 from ..._dp import KEEP_LEFT, KEEP_NEITHER, KEEP_RIGHT, Chart
 from ...kernels.arrays import Ints, table
 from ...kernels.grammar import UNLINKED, Grammar, Rule, Start
+from ...structure.candidates import Candidates
+from ...structure.signatures import Signatures
 from ...syntax.trees import Trees
-from .candidates import Candidates
-from .families import Families
 
 # What a subtree offers: nothing, a trigger that lacks its Theme, or a whole argument.
 CLOSED, LACKING, WHOLE = range(3)
 REQUIRED, OPTIONAL = 1, 2  # kinds of link
-WORD, ENTITY, FIRST_FAMILY = range(3)  # kinds of node
+WORD, ENTITY, FIRST_SIGNATURE = range(3)  # kinds of node
 
 
 @lru_cache(maxsize=8)
-def grammar_for(families: Families) -> Grammar:
+def grammar_for(signatures: Signatures) -> Grammar:
     closed = Start(CLOSED, KEEP_NEITHER)
     starts = [[closed], [closed, Start(WHOLE)]]
     starts += [
-        [closed, *(Start(LACKING, offset=t) for t in types)] for types in families.types
+        [closed, *(Start(LACKING, offset=t) for t in types)]
+        for types in signatures.types
     ]
     rules = [Rule(UNLINKED, CLOSED, CLOSED, CLOSED, KEEP_NEITHER)]
     for state in (LACKING, WHOLE):
@@ -71,14 +72,14 @@ def build_chart(candidates: Candidates) -> Chart:
     while len(frontier):
         is_needed[frontier] = True
         frontier = heads[frontier][~is_needed[heads[frontier]]]
-    n_triggers, n_types = candidates.allowed.shape
+    n_triggers, n_types = len(candidates.words), len(candidates.signatures.signature_of)
     is_copy = candidates.pair_inner < 0
     rows = n_triggers + np.count_nonzero(is_copy) + is_needed.cumsum() - 1
     rows[-1] = -1
     nodes = [
         table(
             rows[candidates.words],
-            FIRST_FAMILY + candidates.family,
+            FIRST_SIGNATURE + candidates.signature,
             n_types * np.arange(n_triggers),
         ),
         table(candidates.pair_source[is_copy], ENTITY, -1),
@@ -91,10 +92,10 @@ def build_chart(candidates: Candidates) -> Chart:
         candidates.source,
         targets[candidates.pair],
         np.where(candidates.is_required, REQUIRED, OPTIONAL),
-        np.arange(candidates.allowed.size, candidates.n_slots),
+        np.arange(candidates.n_typed, candidates.n_slots),
     )
     return Chart(
-        grammar_for(candidates.families),
+        grammar_for(candidates.signatures),
         np.concatenate(nodes),
         links,
         candidates.n_slots,

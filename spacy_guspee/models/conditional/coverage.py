@@ -13,19 +13,14 @@ from scipy.special import expit
 from ...events.structures import name_key
 from ...kernels.arrays import Flags, Floats, Ints
 from ...syntax.trees import Trees
+from .settings import TrainingSettings
 
-IN_EVENT = 0.65  # the chance that a name in a document takes part in an event there
-NO_EVENTS = 0.15  # the share of documents that report no event at all
-STRAY = 0.01  # the chance that the database has a name from outside the text
-# One uncurated document taken for curated makes all its events negative examples.
-SURE = 0.7
-MIN_DOCUMENTS = 5
-SEED_PRECISION = 0.25  # at least this share of the seeds' confident links is right
-NAMES_TO_FACTS = 0.3  # an exponent, chosen on a split of GENIA train
 GRID = np.linspace(0.01, 0.99, 50)
 
 
-def curated_documents(trees: Trees, known_names: Collection[str]) -> Flags:
+def curated_documents(
+    trees: Trees, known_names: Collection[str], settings: TrainingSettings
+) -> Flags:
     """Flag the documents that were curated into the database; all, if too few stand out."""
     entities = np.flatnonzero(trees.mention_at >= 0)
     distinct, names = trees.numbered_names(entities)
@@ -37,40 +32,54 @@ def curated_documents(trees: Trees, known_names: Collection[str]) -> Flags:
 
     def fit(share: float) -> tuple[float, Floats]:
         """Return the log likelihood of a share of curated documents, and the posterior."""
-        from_others = np.log1p(-STRAY) + n_others * np.log1p(
-            -share * IN_EVENT * (1 - NO_EVENTS)
+        from_others = np.log1p(-settings.stray) + n_others * np.log1p(
+            -share * settings.in_event * (1 - settings.no_events)
         )
         silent, eventful = (
             np.bincount(documents, _log_chance(is_known, log_absent), len(trees.texts))
-            for log_absent in (from_others, from_others + np.log1p(-IN_EVENT))
+            for log_absent in (from_others, from_others + np.log1p(-settings.in_event))
         )
         either = np.logaddexp(
-            np.log(NO_EVENTS) + silent, np.log1p(-NO_EVENTS) + eventful
+            np.log(settings.no_events) + silent,
+            np.log1p(-settings.no_events) + eventful,
         )
         curated, other = np.log(share) + either, np.log1p(-share) + silent
         return np.logaddexp(curated, other).sum(), expit(curated - other)
 
-    is_curated = max(map(fit, GRID), key=lambda result: result[0])[1] > SURE
-    return is_curated if is_curated.sum() >= MIN_DOCUMENTS else np.ones_like(is_curated)
+    is_curated = (
+        max(map(fit, GRID), key=lambda result: result[0])[1] > settings.sure_curated
+    )
+    return (
+        is_curated
+        if is_curated.sum() >= settings.min_curated
+        else np.ones_like(is_curated)
+    )
 
 
-def share_from_text(trees: Trees, known_names: Collection[str]) -> float:
+def share_from_text(
+    trees: Trees, known_names: Collection[str], settings: TrainingSettings
+) -> float:
     """Estimate the share of the facts about the text's names that the text states.
 
     A database with many names that the text lacks was curated from other papers too.
     """
     in_text = {name_key(mention.name) for mention in trees.mentions}
     return float(
-        (len(in_text.intersection(known_names)) / len(known_names)) ** NAMES_TO_FACTS
+        (len(in_text.intersection(known_names)) / len(known_names))
+        ** settings.names_to_facts
     )
 
 
 def place_coverage(
-    places: Ints, names: Ints, is_recorded: Flags, n_places: int
+    places: Ints,
+    names: Ints,
+    is_recorded: Flags,
+    n_places: int,
+    settings: TrainingSettings,
 ) -> Floats:
     """Return, for each place, the chance that a true link there is in the database.
 
-    Takes the seeds' confident links. A name that has many is likely to be recorded at
+    Takes the priors' confident links. A name that has many is likely to be recorded at
     any coverage, so links are pooled by name.
     """
     (places, _), pools, sizes = np.unique(
@@ -85,7 +94,7 @@ def place_coverage(
         )
         for rate in GRID
     ]
-    return np.minimum(GRID[np.argmax(fits, axis=0)] / SEED_PRECISION, 1)
+    return np.minimum(GRID[np.argmax(fits, axis=0)] / settings.prior_precision, 1)
 
 
 def _log_chance(is_present: Flags, log_absent: Floats) -> Floats:

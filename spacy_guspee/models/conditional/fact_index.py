@@ -8,10 +8,10 @@ from scipy.sparse import csr_matrix
 
 from ...database.facts import Fact, only_pairs, readings, with_inner_facts
 from ...kernels.arrays import Ints, look_up
+from ...structure.candidates import Candidates
+from ...structure.derivations import FormFinder
+from ...structure.signatures import Signatures
 from ...syntax.trees import Trees
-from .candidates import Candidates
-from .derivations import Namer
-from .families import Families
 
 
 class FactIndex:
@@ -21,9 +21,9 @@ class FactIndex:
     core with one more argument. Any of several forms may explain one claim.
     """
 
-    def __init__(self, facts: Sequence[Fact], families: Families) -> None:
-        self.families = families
-        self.types = {name: number for number, name in enumerate(families.schema.names)}
+    def __init__(self, facts: Sequence[Fact], signatures: Signatures) -> None:
+        self.signatures = signatures
+        self.types = signatures.type_numbers
         # A type's form is its number. Names are numbered among the forms too.
         self.forms: dict[object, int] = {
             (name,): number for name, number in self.types.items()
@@ -80,15 +80,15 @@ class FactIndex:
         found: dict[tuple[int, ...], set[int]] = {}
         fillers = [self._fillers(value) for _, value in reading.arguments]
         for one, (role, _) in enumerate(reading.arguments):
-            place = self.families.place_of(event_type, role)
-            if place is None or not self.families.is_required[place]:
+            place = self.signatures.place_of(event_type, role)
+            if place is None or not self.signatures.is_required[place]:
                 continue
             cores = {
                 self._number((event_type, place, filler)) for filler in fillers[one]
             }
             found.setdefault((), set()).update(cores)
             for other, (other_role, _) in enumerate(reading.arguments):
-                place = self.families.place_of(
+                place = self.signatures.place_of(
                     event_type, other_role, int(other_role == role)
                 )
                 if other != one and place is not None:
@@ -99,7 +99,7 @@ class FactIndex:
         return found
 
     def _keys(self, bases: Ints, places: Ints, fillers: Ints) -> Ints:
-        return (bases.astype(np.int64) * len(self.families.places) + places) * len(
+        return (bases.astype(np.int64) * len(self.signatures.places) + places) * len(
             self.forms
         ) + fillers
 
@@ -110,15 +110,15 @@ class FactIndex:
             forms[node] = self.forms.get(trees.name(node), -1)
         return forms
 
-    def namer(self, candidates: Candidates) -> Namer:
+    def form_finder(self, candidates: Candidates) -> FormFinder:
         """Return the function that keeps the derivations which the database holds."""
         names = self.name_forms(candidates.trees)[candidates.target_node]
 
-        def name(bases: Ints, links: Ints, inners: Ints) -> Ints:
+        def find(bases: Ints, links: Ints, inners: Ints) -> Ints:
             fillers = np.where(inners < 0, names[links], inners)
             keys = self._keys(bases, candidates.place[links], fillers)
             return self.step_forms[
                 look_up(self.step_keys, np.where(fillers < 0, -1, keys))
             ]
 
-        return name
+        return find

@@ -8,32 +8,32 @@ from scipy.sparse.linalg import svds
 
 from ...kernels.arrays import Flags, Floats, Ints, in_pieces, look_up
 from ...kernels.hashing import conjoin
+from ...structure.signatures import Signatures
 from ...syntax.trees import Trees
-from .families import Families
+from .settings import TrainingSettings
 
-WIDTH = 48
-MIN_COUNT = 3
 FUNCTION_LABELS = ("punct", "det", "case", "cc", "aux", "auxpass", "mark", "cop")
 OBJECT_LABELS = ("dobj", "nsubjpass", "nmod:of")
 
 
-def stem_vectors(trees: Trees, stems: Ints) -> Floats:
+def stem_vectors(trees: Trees, stems: Ints, settings: TrainingSettings) -> Floats:
     """Factor the positive PMI of stems and their edges. Rare stems get zero vectors."""
+    width, least = settings.vector_width, settings.min_vector_count
     seen, counts = _edge_counts(trees)
     is_common, is_common_context = (
-        counts.sum(axis=1).A1 >= MIN_COUNT,
-        counts.sum(axis=0).A1 >= MIN_COUNT,
+        least <= counts.sum(axis=1).A1,
+        least <= counts.sum(axis=0).A1,
     )
-    if min(is_common.sum(), is_common_context.sum()) <= 4 * WIDTH:  # too little text
-        return np.zeros((len(stems), WIDTH))
+    if min(is_common.sum(), is_common_context.sum()) <= 4 * width:  # too little text
+        return np.zeros((len(stems), width))
     counts = counts[is_common][:, is_common_context]
     by_stem, by_context = counts.sum(axis=1).A1, counts.sum(axis=0).A1 ** 0.75
     pmi = counts.tocoo()
     pmi.data = np.log(
         pmi.data * by_context.sum() / by_stem[pmi.row] / by_context[pmi.col]
     ).clip(min=0)
-    factors, weights, _ = svds(pmi.tocsr(), WIDTH, v0=np.ones(min(pmi.shape)))
-    vectors = np.vstack([unit_rows(factors * weights**0.5), np.zeros(WIDTH)])
+    factors, weights, _ = svds(pmi.tocsr(), width, v0=np.ones(min(pmi.shape)))
+    vectors = np.vstack([unit_rows(factors * weights**0.5), np.zeros(width)])
     return vectors[look_up(seen[is_common], stems)]
 
 
@@ -69,10 +69,10 @@ def unit_rows(vectors: Floats) -> Floats:
 
 
 def similarities(
-    vectors: Floats, anchors: Flags, families: Families
+    vectors: Floats, anchors: Flags, signatures: Signatures
 ) -> tuple[Floats, Floats]:
-    """Return each stem's cosine with each type's anchors, and each family's best."""
+    """Return each stem's cosine with each type's anchors, and each signature's best."""
     to_type = vectors @ unit_rows(anchors.T @ vectors).T
     return to_type, np.stack(
-        [to_type[:, types].max(axis=1) for types in families.types], axis=1
+        [to_type[:, types].max(axis=1) for types in signatures.types], axis=1
     )

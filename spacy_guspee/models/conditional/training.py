@@ -1,151 +1,146 @@
-"""Learn from annotated sentences and from those that the database speaks of."""
+"""Build the lexicon, then fit the weights to the whole corpus."""
 
-from collections.abc import Iterable, Iterator
-from functools import partial
-from itertools import islice
-from typing import Any
+import os
+from collections.abc import Iterator
+from copy import copy
+from dataclasses import asdict
+from itertools import chain, islice
+from tempfile import TemporaryFile
+from typing import IO, Any
 
 import numpy as np
 from thinc.api import Model
 
 from ...database.facts import names_in
 from ...errors import InputError
-from ...events.schema import schema_from_json
-from ...kernels.arrays import Flags, Floats, look_up
+from ...kernels.arrays import Flags, look_up
+from ...learning.hashed import WEIGHTS, feature_matrix
+from ...learning.optimizer import fit
 from ...learning.supervision import Supervision
+from ...structure.signatures import signatures_for
 from ...syntax.trees import Trees
-from .annotations import gold_labelling
-from .batch import Batch
+from .batch import BITS, Batch
+from .chart import build_chart
 from .coverage import share_from_text
-from .database_evidence import DatabaseEvidence
-from .descent import Shelf, Task, descend
+from .distant import DistantSupervision, text_keys
 from .fact_index import FactIndex
-from .families import families_for
-from .features import BITS
 from .induction import build_lexicon
 from .lexicon import Lexicon
-from .seeds import PLAUSIBLE
-
-BATCH_NODES = 3500  # about 128 sentences
-SILENCE_WEIGHT = 0.5
-UNCURATED_WEIGHT = 0.03
-MAX_UNCURATED_RATIO = 12  # so that much text does not drown a small database
-NEVER_TRIGGERS = 0.1  # a doubtful entry of the lexicon goes if it stays below this
+from .objective import Objective
+from .settings import TrainingSettings
 
 
-def train(
-    model: Model[Any, Any], trees: Trees, supervision: Supervision, *, passes: int
-) -> Iterator[float]:
-    """The model is usable after any pass. If it continues, its weights are the seeds."""
-    start: Any = np.zeros(1 << BITS, np.float32)
-    earlier = None
-    if supervision.continues:
-        start = model.layers[0].get_param("W")
-        earlier = Lexicon(*model.attrs["lexicon"]).with_types(
-            schema_from_json(model.attrs["schema"]).names, supervision.schema.names
-        )
-    lexicon, is_curated = build_lexicon(trees, supervision, earlier)
+class Spool:
+    """Batches whose features wait on disk, as those are most of their size."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self.file = file
+        self.entries: list[tuple[Batch, int]] = []
+
+    def __len__(self) -> int:
+        return len(self.entries)
+
+    def append(self, batch: Batch) -> None:
+        self.entries.append((batch, self.file.seek(0, os.SEEK_END)))
+        np.save(self.file, batch.features.indices)
+        np.save(self.file, batch.features.indptr)
+        del batch.features, batch.chart
+
+    def __getitem__(self, number: int) -> Batch:
+        batch, offset = self.entries[number]
+        self.file.seek(offset)
+        batch = copy(batch)
+        batch.features = feature_matrix(np.load(self.file), np.load(self.file), BITS)
+        batch.chart = build_chart(batch.candidates)
+        return batch
+
+
+def fit_corpus(
+    model: Model[Any, Any],
+    trees: Trees,
+    supervision: Supervision,
+    *,
+    passes: int,
+    training: TrainingSettings,
+) -> Objective:
+    """Go on from the model's own lexicon and weights. No pass reaches a tok2vec."""
+    earlier = Lexicon(*model.attrs["lexicon"]).with_types(
+        model.attrs["schema"].names, supervision.schema.names
+    )
+    lexicon, is_curated = build_lexicon(trees, supervision, training, earlier)
     if not len(lexicon.stems):
         raise InputError(
             "No word in the text can be tied to an event type. Add prototypes, or more text."
         )
-    model.attrs.update(schema=supervision.schema.to_json(), lexicon=list(lexicon))
-    model.layers[0].set_param("W", start)
-    shelf = Shelf()
-    tasks = _tasks(model, trees, supervision, is_curated, shelf)
-    # spaCy's training seeds NumPy's global generator.
-    rng = np.random.default_rng(np.random.randint(1 << 30))
+    model.attrs.update(
+        schema=supervision.schema, lexicon=list(lexicon), training=asdict(training)
+    )
+    start: Any = model.get_ref("linear").get_param(WEIGHTS)
+    objective = Objective(training, start=start.copy() if start.any() else None)
+    is_plain = np.array([events is None for events in supervision.annotations])
+    is_curated &= is_plain
 
-    def make_passes() -> Iterator[float]:
-        for number, (loss, weights) in enumerate(descend(shelf, tasks, passes, rng), 1):
-            model.layers[0].set_param("W", start + weights)
-            if number == passes and not supervision.continues:
-                _prune_lexicon(model, map(shelf.whole, shelf.places))
-            yield loss
-
-    return make_passes()
-
-
-def _tasks(
-    model: Model[Any, Any],
-    trees: Trees,
-    supervision: Supervision,
-    is_curated: Flags,
-    shelf: Shelf,
-) -> list[Task]:
     def batches(documents: Flags) -> Iterator[Batch]:
-        for sentences in trees.batches(
-            np.flatnonzero(documents[trees.documents]), BATCH_NODES
-        ):
-            batch = Batch(model, trees.select(sentences))
-            batch.seeds += model.layers[0].predict(batch.features)
-            yield batch
+        sentences = np.flatnonzero(documents[trees.documents])
+        for some in trees.batches(sentences, training.batch_nodes):
+            yield Batch(model, trees.select(some))
 
-    def seeded(unshelved: Iterable[Batch]) -> list[tuple[Floats, Batch]]:
-        return [(batch.posterior().counts, shelf.put(batch)) for batch in unshelved]
+    with TemporaryFile() as file:
+        spool: Any = Spool(file)
+        for batch in batches(is_curated):
+            spool.append(batch)
+        # Much text must not drown a small database.
+        room = training.max_uncurated_ratio * len(spool)
+        if len(spool):
+            _weigh_database(objective, spool, trees, supervision)
+        if passes:
+            for batch in chain(
+                batches(~is_plain), islice(batches(is_plain & ~is_curated), room)
+            ):
+                spool.append(batch)
+            targets = {b.candidates: objective.targets(b, supervision) for b in spool}
 
-    tasks = []
-    is_annotated = np.array([events is not None for events in supervision.annotations])
-    for batch in batches(is_annotated):
-        gold = gold_labelling(batch.candidates, batch.chart, supervision.annotations)
-        tasks.append(Task(shelf.put(batch), partial(labelling_loss, gold, 1.0)))
-    curated = seeded(batches(is_curated & ~is_annotated))
-    if not curated:
-        return tasks
-    # The database teaches where it speaks. Where it is silent, the seeds do.
-    uncurated = seeded(
-        islice(batches(~is_curated & ~is_annotated), MAX_UNCURATED_RATIO * len(curated))
+            def loss(batch: Batch, parse: Any) -> Any:
+                return objective.loss(parse, targets[batch.candidates])
+
+            fit(model, spool, loss, passes, training, "Events")
+            if not len(earlier.stems):
+                _prune_lexicon(model, spool, training)
+    # An update may see any of the text, so there its weight is cut instead.
+    n_uncurated = np.count_nonzero(is_plain & ~is_curated)
+    share = training.max_uncurated_ratio * is_curated.sum() / max(1, n_uncurated)
+    objective.uncurated_weight *= min(1, share)
+    return objective
+
+
+def _weigh_database(
+    objective: Objective, curated: Any, trees: Trees, supervision: Supervision
+) -> None:
+    settings, signatures = objective.settings, signatures_for(supervision.schema)
+    from_text = share_from_text(trees, names_in(supervision.facts), settings)
+    starts = [(b.candidates, objective.starting_marginals(b)) for b in curated]
+    distant = DistantSupervision(
+        FactIndex(supervision.facts, signatures), starts, settings, from_text
     )
-    index = FactIndex(supervision.facts, families_for(supervision.schema))
-    from_text = share_from_text(trees, names_in(supervision.facts))
-    evidence = DatabaseEvidence(
-        index,
-        [(batch.candidates, marginals) for marginals, batch in curated],
-        from_text,
+    silence = 1 - from_text * distant.coverage[signatures.is_required].mean()
+    objective.distant = distant
+    objective.curated = frozenset(
+        key for graph, _ in starts for key in text_keys(graph.trees).tolist()
     )
-    tasks += [Task(batch, partial(database_loss, evidence)) for _, batch in curated]
-    silence = 1 - from_text * evidence.coverage[index.families.is_required].mean()
-    for group, weight in (
-        (curated, SILENCE_WEIGHT * silence),
-        (uncurated, UNCURATED_WEIGHT),
-    ):
-        if weight:
-            tasks += [
-                Task(b, partial(labelling_loss, marginals, weight))
-                for marginals, b in group
-            ]
-    return tasks
+    objective.curated_weight = settings.silence_weight * silence
+    objective.uncurated_weight = settings.uncurated_weight
 
 
-def labelling_loss(
-    gold: Floats, weight: float, batch: Batch, scores: Floats
-) -> tuple[float, Floats]:
-    """Return minus the log probability of a labelling, or of a distribution's marginals."""
-    posterior = batch.posterior(scores)
-    loss = (
-        posterior.log_totals.sum() - (batch.seeds + scores)[gold > 0] @ gold[gold > 0]
-    )
-    return weight * float(loss), weight * (posterior.counts - gold)
-
-
-def database_loss(
-    evidence: DatabaseEvidence, batch: Batch, scores: Floats
-) -> tuple[float, Floats]:
-    posterior = batch.posterior(scores)
-    loss, d_marginals = evidence.loss(batch.candidates, posterior.counts)
-    return loss, posterior.backprop(d_marginals)
-
-
-def _prune_lexicon(model: Model[Any, Any], batches: Iterable[Batch]) -> None:
+def _prune_lexicon(
+    model: Model[Any, Any], batches: Any, settings: TrainingSettings
+) -> None:
     """Most candidates never trigger anything, and extraction is faster without them."""
     stems, scores = model.attrs["lexicon"]
     highest = np.zeros(scores.shape)
-    for batch in batches:
-        candidates = batch.candidates
-        marginals = batch.posterior(model.layers[0].predict(batch.features)).counts
-        rows = look_up(stems, candidates.trees.stem_hashes[candidates.words])
-        np.maximum.at(highest, rows, candidates.split(marginals)[0])
-    kept = np.where(
-        (scores >= PLAUSIBLE) | (highest >= NEVER_TRIGGERS), scores, -np.inf
-    )
-    model.attrs["lexicon"] = list(Lexicon(stems, kept).without_empty_rows())
+    for parse in map(model.predict, batches):
+        graph = parse.candidates
+        rows = look_up(stems, graph.trees.stem_hashes[graph.words])
+        np.maximum.at(highest, rows, graph.split(parse.counts)[0])
+    is_kept = (scores >= settings.plausible) | (highest >= settings.never_triggers)
+    kept = Lexicon(stems, np.where(is_kept, scores, -np.inf))
+    model.attrs["lexicon"] = list(kept.without_empty_rows())

@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...kernels.arrays import Flags, Floats, Ints, join, look_up
+from ...kernels.arrays import Floats, Ints, join, look_up
 from ...kernels.hashing import conjoin, joined_keys
 from ...learning.choices import Choices, binned, both, log_odds, softmax, valued
+from ...learning.features import Words, trigger_features
 from ...learning.hashed import Bag, Features
-from ..conditional.features import Words, trigger_features
-from .conversion import Converter, GoldGraph
-from .guide import Marginals
+from .guide import Guesses
+from .vertices import Vertices
 
 BITS = 18
 
@@ -29,49 +29,46 @@ class Anchors(NamedTuple):
         return Anchors._make(column[firsts] for column in columns)
 
 
-def gold_anchors(gold: GoldGraph) -> Anchors:
-    vertices, types = np.array(sorted(gold.types.items()), np.int64).reshape(-1, 2).T
-    return Anchors(vertices, types, np.ones(len(types)), np.ones(len(types)))
-
-
-def lexicon_keys(converter: Converter, vertices: Ints) -> Ints:
-    """A lexicon is the sorted keys of the anchors seen: each a stem with a family."""
-    stems = converter.trees.stem_hashes[converter.node(vertices)]
-    return conjoin(stems, converter.family(vertices))
+def lexicon_keys(numbering: Vertices, vertices: Ints) -> Ints:
+    """A lexicon is the sorted keys of the anchors seen: each a stem with a signature."""
+    stems = numbering.trees.stem_hashes[numbering.node(vertices)]
+    return conjoin(stems, numbering.signature(vertices))
 
 
 def proposed(
-    converter: Converter, lexicon: Ints, marginals: Marginals, least: float
+    numbering: Vertices, lexicon: Ints, guesses: Guesses, least: float
 ) -> Ints:
     """Return the vertices that the lexicon or the guide takes for possible anchors."""
-    words = np.flatnonzero(converter.trees.mention_at < 0)
-    families = np.arange(len(converter.families.types))
-    vertices = converter.vertex(words[:, None], families).ravel()
-    is_known = look_up(lexicon, lexicon_keys(converter, vertices)) >= 0
-    is_guessed = marginals.of_anchors(vertices) >= least
+    words = np.flatnonzero(numbering.trees.mention_at < 0)
+    signatures = np.arange(len(numbering.signatures.types))
+    vertices = numbering.vertex(words[:, None], signatures).ravel()
+    is_known = look_up(lexicon, lexicon_keys(numbering, vertices)) >= 0
+    is_guessed = guesses.of_anchors(vertices) >= least
     return vertices[is_known | is_guessed]
 
 
 class AnchorOptions:
-    """Each proposed vertex chooses one of its family's types, or none."""
+    """Each proposed vertex chooses one of its signature's types, or none."""
 
     def __init__(
-        self, converter: Converter, words: Words, vertices: Ints, marginals: Marginals
+        self, numbering: Vertices, words: Words, vertices: Ints, guesses: Guesses
     ) -> None:
-        families, self.vertices = converter.families, vertices
-        self.groups, self.types = join(converter.family(vertices), families.family_of)
-        nodes, size = converter.node(vertices), len(self.types)
+        signatures, self.vertices = numbering.signatures, vertices
+        self.groups, self.types = join(
+            numbering.signature(vertices), signatures.signature_of
+        )
+        nodes, size = numbering.node(vertices), len(self.types)
         own, shared = trigger_features(words, nodes)
         _add_entity_features(shared, words, nodes)
-        guessed = log_odds(marginals.of_anchors(vertices))
-        typed = log_odds(marginals.of_types(vertices[self.groups], self.types))
+        guessed = log_odds(guesses.of_anchors(vertices))
+        typed = log_odds(guesses.of_types(vertices[self.groups], self.types))
         shared.add("guide", binned(guessed))
-        family_keys = families.family_keys[families.family_of[self.types]]
+        signature_keys = signatures.signature_keys[signatures.signature_of[self.types]]
         rows = np.arange(size)
         indicators = Features(
             [
-                (own, self.groups, families.type_keys[self.types], rows),
-                (shared, self.groups, family_keys, rows),
+                (own, self.groups, signatures.type_keys[self.types], rows),
+                (shared, self.groups, signature_keys, rows),
             ],
             size,
             BITS,
@@ -81,10 +78,6 @@ class AnchorOptions:
             (joined_keys("guide type", size), typed),
         ]
         self.choices = Choices(both(indicators, valued(values, BITS)), self.groups)
-
-    def are_gold(self, gold: Anchors) -> Flags:
-        found = look_up(gold.vertices, self.vertices[self.groups])
-        return np.append(gold.types, -1)[found] == self.types
 
     def likely(self, scores: Floats, least: float) -> Anchors:
         probabilities = softmax(scores, self.groups, 0)

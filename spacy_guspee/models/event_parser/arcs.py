@@ -2,17 +2,17 @@
 
 import numpy as np
 
-from ...kernels.arrays import Flags, Floats, Ints, ranges
-from ...kernels.hashing import conjoin, joined_keys
+from ...kernels.arrays import Floats, Ints, ranges
+from ...kernels.hashing import joined_keys
 from ...learning.choices import Choices, binned, both, log_odds, valued
+from ...learning.features import Words, pair_features
 from ...learning.hashed import Bag, Features
+from ...structure.candidates import Candidates
 from ...syntax.paths import Paths
-from ..conditional.candidates import Candidates
-from ..conditional.features import Words, pair_features
 from .anchors import Anchors
-from .conversion import ENTITY, Converter, GoldGraph
-from .guide import Marginals
+from .guide import Guesses
 from .settings import ParserSettings
+from .vertices import ENTITY, Vertices
 
 BITS = 19
 MAX_WORDS_BETWEEN = 6  # that are read as features
@@ -23,43 +23,43 @@ class Arcs(Candidates):
     """Anchors and their pairs, in the form that `pair_features` reads."""
 
     def __init__(
-        self, converter: Converter, anchors: Anchors, settings: ParserSettings
+        self, vertices: Vertices, anchors: Anchors, settings: ParserSettings
     ) -> None:
-        trees, families = converter.trees, converter.families
-        self.converter, self.anchors, self.settings = converter, anchors, settings
-        self.trees, self.families = trees, families
-        self.words = converter.node(anchors.vertices)
-        self.family = converter.family(anchors.vertices)
-        self._find_pairs(self.settings.max_path_length)
-        if settings.cross_sentence:
-            self._add_earlier(np.flatnonzero(trees.mention_at >= 0))
-        self._find_links()
+        self.vertices, self.anchors, self.settings = vertices, anchors, settings
+        words, signature = (
+            vertices.node(anchors.vertices),
+            vertices.signature(anchors.vertices),
+        )
+        super().__init__(*vertices, words, signature, settings.max_path_length)
         self.heads = anchors.vertices[self.source]
-        self.dependents = converter.vertex(
-            self.target_node, np.append(self.family, ENTITY)[self.inner]
+        self.dependents = vertices.vertex(
+            self.target_node, np.append(signature, ENTITY)[self.inner]
         )
 
-    def _add_earlier(self, entities: Ints) -> None:
+    def _pairs(self, max_length: int) -> tuple[Ints, Ints, Paths]:
+        sources, inner, paths = super()._pairs(max_length)
+        if not self.settings.cross_sentence:
+            return sources, inner, paths
         trees = self.trees
-        sentences = trees.sentences[self.words]
+        entities, sentences = (
+            np.flatnonzero(trees.mention_at >= 0),
+            trees.sentences[self.words],
+        )
         opening = trees.documents.searchsorted(trees.documents[sentences])
         ends = entities.searchsorted(trees.bounds[sentences])
         starts = np.maximum(
             ends - self.settings.earlier_entities,
             entities.searchsorted(trees.bounds[opening]),
         )
-        sources, found = ranges(starts, ends - starts)
-        nothing = np.full(len(found), -1)
-        no_side = np.full((len(found), self.settings.max_path_length), -1)
-        code = OTHER_SENTENCE * (ends[sources] - found)
-        far = self.words[sources], entities[found], nothing, no_side, no_side, code
-        self.paths = Paths._make(map(np.concatenate, zip(self.paths, far, strict=True)))
-        self.pair_source = np.append(self.pair_source, sources)
-        self.pair_inner = np.append(self.pair_inner, nothing)
-
-    def are_gold(self, gold: GoldGraph) -> Flags:
-        columns = (c.tolist() for c in (self.heads, self.place, self.dependents))
-        return np.array([arc in gold.arcs for arc in zip(*columns, strict=True)], bool)
+        more, found = ranges(starts, ends - starts)
+        nothing, no_side = (
+            np.full(len(found), -1),
+            np.full((len(found), max_length), -1),
+        )
+        code = OTHER_SENTENCE * (ends[more] - found)
+        far = self.words[more], entities[found], nothing, no_side, no_side, code
+        paths = Paths._make(map(np.concatenate, zip(paths, far, strict=True)))
+        return np.append(sources, more), np.append(inner, nothing), paths
 
     def at_both_ends(
         self, by_anchor: Floats, of_entity: float
@@ -67,21 +67,21 @@ class Arcs(Candidates):
         return by_anchor[self.source], np.append(by_anchor, of_entity)[self.inner]
 
 
-def arc_choices(arcs: Arcs, words: Words, marginals: Marginals) -> Choices:
+def arc_choices(arcs: Arcs, words: Words, guesses: Guesses) -> Choices:
     """Each pair chooses one label, or none."""
-    families, size = arcs.families, len(arcs.pair)
+    signatures, size = arcs.signatures, len(arcs.pair)
     own, shared = pair_features(words, arcs)
     _add_words_between(own, arcs, words)
     _add_reduced_sentence(own, shared, arcs)
-    roles = families.role_keys[arcs.place]
-    places = conjoin(families.family_keys[families.place_family[arcs.place]], roles)
+    roles = signatures.role_keys[arcs.place]
+    places = signatures.place_keys[arcs.place]
     is_event = arcs.inner >= 0
 
     head, dependent = arcs.at_both_ends(arcs.anchors.probabilities, 1)
     # A missed gold anchor teaches what its arcs look like, not that it is unlikely.
     is_missed = (head == 0) | (dependent == 0)
-    guessed = marginals.of_arcs(arcs.heads, arcs.place, arcs.dependents)
-    active = arcs.at_both_ends(marginals.of_anchors(arcs.anchors.vertices), 1)
+    guessed = guesses.of_arcs(arcs.heads, arcs.place, arcs.dependents)
+    active = arcs.at_both_ends(guesses.of_anchors(arcs.anchors.vertices), 1)
     beliefs = {
         "head": log_odds(head),
         "dependent": log_odds(dependent) * is_event,
@@ -131,7 +131,7 @@ def _add_reduced_sentence(own: Bag, shared: Bag, arcs: Arcs) -> None:
     is_likely = anchors.probabilities >= 0.3
     kinds = np.zeros(len(trees) + 1, np.int64)
     kinds[:-1][trees.mention_at >= 0] = 1
-    kinds[arcs.words[is_likely]] = 2 + arcs.family[is_likely]
+    kinds[arcs.words[is_likely]] = 2 + arcs.signature[is_likely]
     kept = np.flatnonzero(kinds)
     padded = np.append(kept, -1)
 
@@ -145,7 +145,7 @@ def _add_reduced_sentence(own: Bag, shared: Bag, arcs: Arcs) -> None:
 
     head_type = anchors.types[arcs.pair_source]
     dependent_type = np.append(anchors.types, -1)[arcs.pair_inner] + 1
-    kind = np.append(arcs.family, ENTITY)[arcs.pair_inner] + 1
+    kind = np.append(arcs.signature, ENTITY)[arcs.pair_inner] + 1
     steps = (kept.searchsorted(target) - kept.searchsorted(source)).clip(-5, 5) + 5
     own.add("types", head_type, dependent_type)
     own.add("type steps", head_type, kind, steps)

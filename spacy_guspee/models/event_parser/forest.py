@@ -1,8 +1,6 @@
 """The likely arcs, cut into connected components, and the k best graphs of each."""
 
-from collections.abc import Iterator
 from functools import cached_property
-from itertools import pairwise
 
 import numpy as np
 from scipy.sparse import csr_matrix
@@ -12,8 +10,11 @@ from ...kernels._decoders import Graph
 from ...kernels.arrays import Flags, Floats, Ints, join, look_up, ranges
 from ...kernels.hashing import conjoin, joined_keys
 from ...learning.choices import softmax
+from ...learning.hashed import incidence
+from ...structure.assembly import unfold
+from ...structure.candidates import Graph
+from ...structure.table import EventTable
 from .arcs import Arcs
-from .conversion import Frame
 from .settings import ParserSettings
 
 
@@ -79,7 +80,7 @@ class Forest:
         first = second = np.arange(len(self))
         if shared_arguments:
             arc, other = self.meeting(self.dependents, self.dependents)
-            words = self.arcs.converter.node(self.heads)
+            words = self.arcs.vertices.node(self.heads)
             brings = (words[arc] != words[other]) & (
                 self.scores[other]
                 > np.maximum(self.scores[arc], self.arcs.settings.shared_score)
@@ -140,7 +141,7 @@ class Forest:
 def _best_trees(
     name: str, graph: tuple[int, Ints, Ints, Floats], siblings: Floats, k: int
 ) -> Ints:
-    searched = Graph(*graph, siblings if name[0] == "2" else None)
+    searched = _decoders.Graph(*graph, siblings if name[0] == "2" else None)
     if name[1] == "P":
         return searched.projective(k)[0]
     return (searched.spanning if name == "1N" else searched.rearranged)(k)[0]
@@ -183,17 +184,31 @@ class Lists:
         )
         return incidence(self.owners[1:][counts], pairs[counts], len(self), len(left))
 
-    def frames(self, graphs: Ints) -> Iterator[list[Frame]]:
-        forest = self.forest
-        columns = (c.tolist() for c in (forest.heads, forest.places, forest.dependents))
-        triples = list(zip(*columns, strict=True))
+    def unfold(self, graphs: Ints) -> tuple[EventTable, Ints, Ints]:
+        """Return the graphs' events. For each: its index in `graphs`, and its anchor."""
+        forest, arcs = self.forest, self.forest.arcs
         starts, ends = (self.owners.searchsorted(graphs + i) for i in (0, 1))
-        arcs = [
-            triples[a] for a in self.arcs[ranges(starts, ends - starts)[1]].tolist()
-        ]
-        bounds = np.append(0, (ends - starts).cumsum()).tolist()
-        convert = forest.arcs.converter.frames
-        return (convert(arcs[start:end]) for start, end in pairwise(bounds))
+        owners, found = ranges(starts, ends - starts)
+        heads, dependents, _ = vertex_slots(
+            forest, self.components[graphs], owners, self.arcs[found]
+        )
+        links = forest.rows[self.arcs[found]]
+        # Each graph gets its own copy of an anchor.
+        copies, firsts, source = np.unique(
+            heads, return_index=True, return_inverse=True
+        )
+        anchors = arcs.source[links[firsts]]
+        inner = look_up(copies, dependents)
+        graph = Graph(
+            *arcs.vertices,
+            arcs.words[anchors],
+            source,
+            arcs.place[links],
+            inner,
+            arcs.target_node[links],
+        )
+        table, _, triggers = unfold(graph, graph.certain(arcs.anchors.types[anchors]))
+        return table, owners[firsts[triggers]], anchors[triggers]
 
     def ranks(self, scores: Floats) -> Ints:
         """Return each graph's place in its list, from 0 for the best."""
@@ -230,11 +245,6 @@ def scrambled(numbers: Ints) -> Ints:
     """Return hashes whose sum tells one set of numbers from another."""
     keys = joined_keys("member", len(numbers), numbers)
     return conjoin(conjoin(keys, numbers), numbers)
-
-
-def incidence(rows: Ints, columns: Ints, n_rows: int, n_columns: int) -> csr_matrix:
-    ones = np.ones(len(rows), np.float32)
-    return csr_matrix((ones, (rows, columns)), shape=(n_rows, n_columns))
 
 
 def _ranks(sorted_keys: Ints) -> Ints:

@@ -9,23 +9,22 @@ from thinc.api import Model
 from ...kernels.arrays import Floats, Ints, look_up
 from ...kernels.hashing import joined_keys
 from ...learning.choices import MIN_PROBABILITY
-from ..conditional.batch import infer
-from .conversion import ENTITY, Converter
+from .vertices import ENTITY, Vertices
 
 
-class Marginals:
-    """Zero for whatever the guide does not propose.
+class Guesses:
+    """The guide's marginals. Zero for whatever the guide does not propose.
 
     readings: Pairs of a conditional model and the sentences that it is to read.
     """
 
     def __init__(
-        self, converter: Converter, readings: Iterable[tuple[Model[Any, Any], Ints]]
+        self, numbering: Vertices, readings: Iterable[tuple[Model[Any, Any], Ints]]
     ) -> None:
         parts: list[tuple[Ints, Floats]] = [(np.zeros(0, np.uint64), np.zeros(0))]
         for guide, sentences in readings:
-            for batch in converter.trees.batches(sentences):
-                parts += _read(converter, guide, batch)
+            for batch in numbering.trees.batches(sentences):
+                parts += _read(numbering, guide, batch)
         keys, values = map(np.concatenate, zip(*parts, strict=True))
         kept = np.flatnonzero(values > MIN_PROBABILITY)
         kept = kept[np.argsort(keys[kept])]
@@ -49,16 +48,17 @@ def _keys(*columns: Ints) -> Ints:
 
 
 def _read(
-    converter: Converter, guide: Model[Any, Any], sentences: Ints
+    numbering: Vertices, guide: Model[Any, Any], sentences: Ints
 ) -> list[tuple[Ints, Floats]]:
-    trees = converter.trees
+    trees = numbering.trees
     nodes = trees.nodes_of(sentences)
-    found, marginals = infer(guide, trees.select(sentences))
-    typed, linked = found.split(marginals)
-    anchors = converter.vertex(nodes[found.words], found.family)
-    rows, types = np.nonzero(found.allowed)
-    dependents = converter.vertex(
-        nodes[found.target_node], np.append(found.family, ENTITY)[found.inner]
+    parse = guide.predict((trees.select(sentences), ()))
+    found = parse.candidates
+    typed, linked = found.split(parse.counts)
+    anchors = numbering.vertex(nodes[found.words], found.signature)
+    rows, types = np.nonzero(typed)
+    dependents = numbering.vertex(
+        nodes[found.target_node], np.append(found.signature, ENTITY)[found.inner]
     )
     return [
         (_keys(anchors), typed.sum(axis=1)),

@@ -1,89 +1,96 @@
-"""Run the trained stages over a batch of sentences."""
+"""Run the stages over a batch of sentences."""
 
-from collections import defaultdict
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from thinc.api import Model
 
-from ...events.schema import schema_from_json
-from ...events.structures import Event
 from ...kernels.arrays import Floats
+from ...learning.choices import Choices, softmax
+from ...learning.features import Words
+from ...structure.assembly import assemble
+from ...structure.signatures import signatures_for
+from ...structure.table import EventTable
 from ...syntax.trees import Trees
-from ..conditional.families import families_for
-from ..conditional.features import Words
 from .anchors import AnchorOptions, Anchors, proposed
 from .arcs import Arcs, arc_choices
-from .conversion import Converter, Frame
 from .forest import Forest, Lists
-from .guide import Marginals
+from .guide import Guesses
 from .reranker import Describer
-
-
-def converter_for(model: Model[Any, Any], trees: Trees) -> Converter:
-    return Converter(trees, families_for(schema_from_json(model.attrs["schema"])))
+from .vertices import Vertices
 
 
 class Parse:
-    """anchors: Given ones, to use instead of the classifier's."""
+    """The model's output. anchors: Given ones, to use instead of the classifier's."""
 
     def __init__(
-        self, model: Model[Any, Any], trees: Trees, anchors: Anchors | None = None
+        self,
+        model: Model[Any, Any],
+        trees: Trees,
+        anchors: Anchors | None = None,
+        is_train: bool = False,
     ) -> None:
-        def weights(stage: str) -> Any:
-            return model.get_ref(stage).get_param("W")
+        self.stages: list[tuple[Choices, Floats]] = []
+        self._backprops: list[Any] = []
+
+        def scored(stage: str, choices: Choices) -> Floats:
+            scores, backprop = model.get_ref(stage)(choices, is_train)
+            self.stages.append((choices, scores))
+            self._backprops.append(backprop)
+            return scores
 
         settings, words = model.attrs["settings"], Words(trees)
-        converter = converter_for(model, trees)
+        vertices = Vertices(trees, signatures_for(model.attrs["schema"]))
         reading = model.get_ref("guide"), np.arange(len(trees.documents))
-        marginals = Marginals(converter, [reading] if settings.guided else [])
+        guesses = Guesses(vertices, [reading] if settings.guided else [])
         if anchors is None:
-            vertices = proposed(
-                converter,
-                model.attrs["lexicon"],
-                marginals,
-                settings.min_anchor_probability,
+            least = settings.min_anchor_probability
+            found = proposed(vertices, model.attrs["lexicon"], guesses, least)
+            self.options = AnchorOptions(vertices, words, found, guesses)
+            anchors = self.options.likely(
+                scored("anchors", self.options.choices), least
             )
-            options = AnchorOptions(converter, words, vertices, marginals)
-            anchors = options.likely(
-                options.choices.scores(weights("anchors")),
-                settings.min_anchor_probability,
-            )
-        arcs = Arcs(converter, anchors, settings)
-        forest = Forest(
-            arcs, arc_choices(arcs, words, marginals).scores(weights("arcs"))
-        )
+        arcs = Arcs(vertices, anchors, settings)
+        forest = Forest(arcs, scored("arcs", arc_choices(arcs, words, guesses)))
         describer = Describer(forest, words)
-        sibling_scores = describer.sibling_features() @ weights("siblings")
-        self.lists = forest.decode(settings, sibling_scores)
-        choices = describer.choices(self.lists)
-        self.probabilities = choices.probabilities(weights("reranker"))
+        siblings = (
+            model.get_ref("siblings").layers[0].predict(describer.sibling_features)
+        )
+        self.lists = forest.decode(settings, siblings)
+        scores = scored("reranker", describer.choices(self.lists))
+        self.probabilities = softmax(scores, self.lists.components, -np.inf)
+
+    def backprop(self, gradients: Sequence[Floats]) -> None:
+        for backprop, d_scores in zip(self._backprops, gradients, strict=True):
+            backprop(d_scores)
+
+    def events(self, threshold: float) -> EventTable:
+        return likely_events(self.lists, self.probabilities, threshold)
 
 
-def likely_events(
-    lists: Lists, probabilities: Floats, threshold: float
-) -> list[list[Event]]:
+def likely_events(lists: Lists, probabilities: Floats, threshold: float) -> EventTable:
     """Score an event by the probability of the graphs with it, and of its types."""
     arcs = lists.forest.arcs
-    vertices = arcs.anchors.vertices.tolist()
-    types = dict(zip(vertices, arcs.anchors.types.tolist(), strict=True))
-    shares = dict(zip(vertices, arcs.anchors.type_shares.tolist(), strict=True))
-
-    def type_share(frame: Frame) -> float:
-        share = shares[frame[0]]
-        for _, core in frame[1]:
-            if core[1]:
-                share *= type_share(core)
-        return float(share)
-
     graphs = np.flatnonzero(probabilities >= arcs.settings.min_graph_probability)
     components, masses = lists.components[graphs], probabilities[graphs]
     masses = masses / np.bincount(components, masses)[components]
-    totals: dict[Frame, float] = defaultdict(float)
-    for frames, mass in zip(lists.frames(graphs), masses.tolist(), strict=True):
-        for frame in frames:
-            totals[frame] += mass
-    scores = {frame: total * type_share(frame) for frame, total in totals.items()}
-    return arcs.converter.events(
-        scores, types, max(threshold, arcs.settings.min_threshold)
+    table, owners, anchors = lists.unfold(graphs)
+    own = np.append(arcs.anchors.type_shares[anchors], 1)
+    of_cores = np.append(
+        np.prod([own[rows] for rows in table.theme_chains()], axis=0), 1
     )
+    shares = of_cores[:-1] * of_cores[table.inner[:, 1:]].prod(axis=1)
+
+    core_keys, keys = table.keys()
+    _, firsts, events = np.unique(keys, return_index=True, return_inverse=True)
+    _, rows, cores = np.unique(
+        core_keys[firsts], return_index=True, return_inverse=True
+    )
+    merged = table.select(
+        firsts, np.append(rows[cores[events]], -1)[table.inner[firsts]]
+    )
+    merged.scores = (
+        np.bincount(events, masses[owners] * table.scores) * shares[firsts]
+    ).clip(max=1)
+    return assemble(merged, rows[cores], max(threshold, arcs.settings.min_threshold))

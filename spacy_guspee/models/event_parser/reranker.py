@@ -3,15 +3,17 @@
 The graphs of a list overlap, so each distinct part is described once.
 """
 
+from functools import cached_property
+
 import numpy as np
 from scipy.sparse import csr_matrix, hstack, vstack
 
-from ...kernels.arrays import Floats, Ints
+from ...kernels.arrays import Floats, Ints, maxima
 from ...kernels.hashing import conjoin, joined_keys
 from ...learning.choices import Choices, binned, both, log_odds, valued
-from ...learning.hashed import Bag, Features
-from ..conditional.features import Words
-from .forest import Forest, Lists, incidence, scrambled, vertex_slots
+from ...learning.features import Words
+from ...learning.hashed import Bag, Features, incidence
+from .forest import Forest, Lists, scrambled, vertex_slots
 
 BITS = 17
 MAX_PATH_ARCS = 4
@@ -41,6 +43,7 @@ class Describer:
         self.first_edge = conjoin(words.label[self.exit], climbs)
         self.is_after = self.dependent > self.head
 
+    @cached_property
     def sibling_features(self) -> csr_matrix:
         a, b = self.forest.siblings
         trees, bag = self.words.trees, Bag(len(a))
@@ -86,7 +89,7 @@ class Describer:
                 valued(own_score, BITS),
             ),
             (lists.has_arc, self._arc_features()),
-            (has_both(*forest.siblings), self.sibling_features()),
+            (has_both(*forest.siblings), self.sibling_features),
             (has_both(*chains), self._chain_features(*chains)),
             (has_both(*parents), self._parent_features(*parents)),
             self._frames(lists),
@@ -152,7 +155,10 @@ class Describer:
         frame = summed(scrambled(self.role))[firsts]
         edges = summed(scrambled(conjoin(self.role, self.first_edge)))[firsts]
         best = np.maximum.reduceat(self.forest.scores[lists.arcs], starts)[firsts]
-        bag, family = Bag(len(arc)), self.forest.arcs.families.family_of[self.type[arc]]
+        bag, signature = (
+            Bag(len(arc)),
+            self.forest.arcs.signatures.signature_of[self.type[arc]],
+        )
         bag.add("frame", frame)
         bag.add("frame nested", frame, is_nested)
         bag.add("type frame", self.type[arc], frame)
@@ -160,11 +166,11 @@ class Describer:
         bag.add("tag frame", self.words.tag[self.head[arc]], frame)
         bag.add("frame edges", edges)
         bag.add("stem nested", self.stem[arc], is_nested)
-        bag.add("label nested", self.words.label[self.head[arc]], family, is_nested)
+        bag.add("label nested", self.words.label[self.head[arc]], signature, is_nested)
         bag.add("anchor", is_nested, binned(self.belief[arc]))
         slopes = [
-            (joined_keys("anchor", len(arc), family, is_nested), self.belief[arc]),
-            (joined_keys("best arc", len(arc), family, is_nested), best),
+            (joined_keys("anchor", len(arc), signature, is_nested), self.belief[arc]),
+            (joined_keys("best arc", len(arc), signature, is_nested), best),
         ]
         return (
             incidence(lists.owners[starts], parts, len(lists), len(arc)),
@@ -195,8 +201,7 @@ def _slots(lists: Lists) -> tuple[Ints, Ints, int]:
 
 
 def _below_best(lists: Lists) -> Floats:
-    best = np.full(lists.forest.size, -np.inf)
-    np.maximum.at(best, lists.components, lists.scores)
+    best = maxima(lists.scores, lists.components, lists.forest.size)
     return lists.scores - best[lists.components]
 
 

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ...errors import InputError
-from ...settings import Settings
+from ...learning.optimizer import Schedule
+from ...settings import Settings, mapping
 
 DECODERS = ("1P", "2P", "1N", "2N")  # the order; projective or not
 MAX_K = 1000
@@ -41,3 +42,20 @@ class ParserSettings(Settings):
             )
         if not 1 <= self.k <= MAX_K:
             raise InputError(f"k is from 1 to {MAX_K}, not {self.k}.")
+
+
+@dataclass(frozen=True, eq=False)
+class ParserTraining(Schedule):
+    learn_rate: float = 0.1
+    initial_squares: float = 1.0
+    dropout: float = 0.0
+    stage_L2: dict[str, float] = mapping(
+        {"anchors": 5.0, "arcs": 10.0, "siblings": 10.0, "reranker": 10.0}
+    )
+    passes: int = 6
+    folds: int = 5
+    # An answer raises F1 if it is right more often than F1 / 2, which is about this.
+    answer_cost: float = 0.3
+    # The least scores of the guide's events in plain text.
+    known_threshold: float = 0.25  # if the database holds the event
+    unknown_threshold: float = 0.8

@@ -1,4 +1,4 @@
-"""The conditional model as a teacher: its parses stand in for missing annotations."""
+"""The guide as a teacher: its parses stand in for missing annotations."""
 
 from dataclasses import replace
 from typing import Any
@@ -7,51 +7,46 @@ import numpy as np
 from thinc.api import Model
 
 from ...database.facts import Fact, fact_of, readings, with_inner_facts
-from ...events._nesting import in_text_order
-from ...events.structures import Event
+from ...events.structures import Event, in_text_order
 from ...learning.supervision import Supervision
 from ...syntax.trees import Trees
-from ..conditional.model import build_conditional_model
-
-GUIDE_PASSES = 8
-KNOWN_THRESHOLD = 0.25  # for an event that the database holds
-UNKNOWN_THRESHOLD = 0.8
+from .settings import ParserTraining
 
 
-def fitted_guide(
-    trees: Trees, supervision: Supervision, guide: Model[Any, Any] | None = None
+def fitted(
+    guide: Model[Any, Any], trees: Trees, supervision: Supervision
 ) -> Model[Any, Any]:
-    guide = guide or build_conditional_model(GUIDE_PASSES)
-    for _ in guide.attrs["train"](guide, trees, supervision):
-        pass
+    guide.initialize(Y=supervision.schema).attrs["fit"](guide, trees, supervision)
     return guide
 
 
-def with_taught_events(trees: Trees, supervision: Supervision) -> Supervision:
+def with_taught_events(
+    guide: Model[Any, Any],
+    trees: Trees,
+    supervision: Supervision,
+    settings: ParserTraining,
+) -> Supervision:
     """Return supervision by annotations alone, with the teacher's for plain text."""
-    taught: list[list[Event]] = [[] for _ in trees.texts]
+    annotations = [list(events or ()) for events in supervision.annotations]
     is_plain = np.array([events is None for events in supervision.annotations])
-    sentences = np.flatnonzero(is_plain[trees.documents])
-    if len(sentences):
-        teacher = fitted_guide(trees, supervision)
+    if len(sentences := np.flatnonzero(is_plain[trees.documents])):
+        fitted(guide, trees, supervision)
         known = {
             _sorted(reading)
             for fact in with_inner_facts(supervision.facts)
             for reading in readings(fact)
         }
+
+        def is_trusted(event: Event) -> bool:
+            is_known = _sorted(next(readings(fact_of(event)))) in known
+            return event.score >= (
+                settings.known_threshold if is_known else settings.unknown_threshold
+            )
+
         for documents, batch in trees.parts(sentences):
-            found = teacher.predict((batch, KNOWN_THRESHOLD))
-            for kept, events in zip(taught[documents], found, strict=True):
-                kept += in_text_order(
-                    event
-                    for event in events
-                    if event.score >= UNKNOWN_THRESHOLD
-                    or _sorted(next(readings(fact_of(event)))) in known
-                )
-    annotations = [
-        theirs if given is None else given
-        for given, theirs in zip(supervision.annotations, taught, strict=True)
-    ]
+            found = guide.predict((batch, ())).events(settings.known_threshold).events()
+            for kept, events in zip(annotations[documents], found, strict=True):
+                kept += in_text_order(filter(is_trusted, events))
     return replace(supervision, facts=(), prototypes={}, annotations=annotations)
 
 

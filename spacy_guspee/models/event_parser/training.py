@@ -1,7 +1,8 @@
 """Train the stages in turn, each on what the one before says of unseen sentences."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import asdict, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,151 +10,165 @@ from thinc.api import Model
 
 from ...errors import InputError
 from ...kernels.arrays import Flags, Floats, Ints
-from ...learning.choices import Choices
+from ...learning.choices import Choices, fit_chooser
+from ...learning.features import Words
 from ...learning.supervision import Supervision
+from ...structure.signatures import signatures_for
 from ...syntax.trees import Trees
-from ..conditional.features import Words
-from .anchors import AnchorOptions, Anchors, gold_anchors, lexicon_keys, proposed
+from .anchors import AnchorOptions, Anchors, lexicon_keys, proposed
 from .arcs import Arcs, arc_choices
-from .conversion import GoldGraph
-from .forest import Forest, Lists
-from .guide import Marginals
-from .parsing import converter_for
+from .forest import Forest
+from .guide import Guesses
+from .labels import Labels
+from .parsing import Parse
 from .reranker import Describer
-from .teacher import fitted_guide, with_taught_events
-
-FOLDS = 5
-ANCHOR_L2, ARC_L2, SIBLING_L2, RERANKER_L2 = 5.0, 10.0, 10.0, 10.0
-# An answer raises F1 if it is right more often than F1 / 2, which is about this.
-ANSWER_COST = 0.3
+from .settings import ParserTraining
+from .teacher import fitted, with_taught_events
+from .vertices import Vertices
 
 
-def train(
-    model: Model[Any, Any], trees: Trees, supervision: Supervision
-) -> Iterator[float]:
-    """Start blank. The one pass trains every stage, and yields the reranker's loss."""
-    model.attrs.update(schema=supervision.schema.to_json(), is_trained=False)
+def fit_corpus(
+    model: Model[Any, Any],
+    trees: Trees,
+    supervision: Supervision,
+    *,
+    training: ParserTraining,
+) -> Any:
+    model.attrs["training"] = asdict(training)
+    taught = with_taught_events(model.get_ref("guide"), trees, supervision, training)
+    stages = Stages(model, trees, taught, training)
+    stages.fit_parser(stages.fit_anchors())
+    return model.attrs["loss"]
 
-    def passes() -> Iterator[float]:
-        training = Training(model, trees, with_taught_events(trees, supervision))
-        yield training.fit_parser(training.fit_anchors())
 
-    return passes()
-
-
-class Training:
-    def __init__(
-        self, model: Model[Any, Any], trees: Trees, supervision: Supervision
-    ) -> None:
-        model.attrs["schema"] = supervision.schema.to_json()
-        self.model, self.settings = model, model.attrs["settings"]
-        self.converter, self.words = converter_for(model, trees), Words(trees)
-        self.gold = GoldGraph(self.converter, supervision.annotations)
-        self.gold_anchors = gold_anchors(self.gold)
-        anchored = self.converter.node(self.gold_anchors.vertices)
-        self.folds = _sentence_folds(trees, anchored)
-        readings = self._held_out_guides(trees, supervision)
-        self.marginals = Marginals(
-            self.converter, readings if self.settings.guided else []
+def stage_losses(
+    training: ParserTraining, parse: Parse, supervision: Supervision
+) -> tuple[float, list[Floats]]:
+    """Sum the losses of the anchors, the arcs and the reranker, over annotated Docs."""
+    lists, arcs = parse.lists, parse.lists.forest.arcs
+    labels = Labels(arcs.vertices, supervision)
+    answers = (
+        labels.of_anchors(parse.options),
+        labels.of_arcs(arcs),
+        labels.of_graphs(lists, labels.gains(lists, training.answer_cost)),
+    )
+    total, gradients = 0.0, []
+    for (choices, scores), (is_right, is_labelled) in zip(
+        parse.stages, answers, strict=True
+    ):
+        labelled = replace(choices, is_right=is_right).select(
+            np.flatnonzero(is_labelled)
         )
-        if self.settings.guided:
-            fitted_guide(trees, supervision, model.get_ref("guide"))
+        gradients.append(np.zeros(len(scores)))
+        loss, gradients[-1][is_labelled] = labelled.loss(scores[is_labelled])
+        total += loss
+    return total, gradients
+
+
+class Stages:
+    def __init__(
+        self,
+        model: Model[Any, Any],
+        trees: Trees,
+        supervision: Supervision,
+        training: ParserTraining,
+    ) -> None:
+        self.model, self.training, self.words = model, training, Words(trees)
+        self.vertices = Vertices(trees, signatures_for(supervision.schema))
+        self.labels = Labels(self.vertices, supervision)
+        self.folds = _sentence_folds(trees, self.labels.gold.words, training.folds)
+        guided = model.attrs["settings"].guided
+        readings = self._held_out_guides(trees, supervision)
+        self.guesses = Guesses(self.vertices, readings if guided else [])
+        if guided:
+            fitted(model.get_ref("guide"), trees, supervision)
 
     def _held_out_guides(
         self, trees: Trees, supervision: Supervision
     ) -> Iterator[tuple[Model[Any, Any], Ints]]:
         for fold in np.unique(self.folds):
-            held = self.folds == fold
-            seen = trees.select(np.flatnonzero(~held))
-            # Documents outside the trees must not reach the guide's lexicon.
-            documents = set(seen.documents.tolist())
-            annotations = [
-                events if number in documents else []
-                for number, events in enumerate(supervision.annotations)
-            ]
-            guide = fitted_guide(seen, replace(supervision, annotations=annotations))
-            yield guide, np.flatnonzero(held)
+            seen = trees.select(np.flatnonzero(self.folds != fold))
+            guide = fitted(self.model.get_ref("guide"), seen, supervision)
+            yield guide, np.flatnonzero(self.folds == fold)
 
     def _folds_of(self, vertices: Ints) -> Ints:
-        return self.folds[self.converter.trees.sentences[self.converter.node(vertices)]]
+        return self.folds[self.vertices.trees.sentences[self.vertices.node(vertices)]]
 
-    def _keep(self, stage: str, weights: Any) -> None:
-        self.model.get_ref(stage).set_param("W", weights)
+    def _fit(
+        self,
+        stage: str,
+        choices: Choices,
+        labels: tuple[Flags, Flags],
+        folds: Ints | None = None,
+    ) -> Floats:
+        """Fit a stage to all its labels. Return each fold's scores from the other folds."""
+        chooser, (choices.is_right, is_labelled) = self.model.get_ref(stage), labels
+        schedule = replace(self.training, L2=self.training.stage_L2[stage])
+        fit = partial(fit_chooser, chooser, choices, self.training.passes, schedule)
+        scores = np.zeros(len(is_labelled))
+        for fold in () if folds is None else np.unique(folds):
+            fit(is_labelled & (folds != fold))
+            scores[folds == fold] = chooser.predict(choices)[folds == fold]
+        fit(is_labelled)
+        return scores
 
     def fit_anchors(self) -> Anchors:
         """Train the classifier. Return its cross-validated anchors."""
-        gold, least = self.gold_anchors, self.settings.min_anchor_probability
-        keys, found = lexicon_keys(self.converter, gold.vertices), []
+        gold, found = self.labels.anchors.vertices, []
+        least = self.model.attrs["settings"].min_anchor_probability
+        keys = lexicon_keys(self.vertices, gold)
         for fold in np.unique(self.folds):
-            lexicon = np.unique(keys[self._folds_of(gold.vertices) != fold])
-            vertices = proposed(self.converter, lexicon, self.marginals, least)
-            found.append(vertices[self._folds_of(vertices) == fold])
-        vertices = np.concatenate(found)
-        options = AnchorOptions(self.converter, self.words, vertices, self.marginals)
-        weights, scores = options.choices.cross_validate(
-            options.are_gold(gold), self._folds_of(vertices)[options.groups], ANCHOR_L2
-        )
+            lexicon = np.unique(keys[self._folds_of(gold) != fold])
+            some = proposed(self.vertices, lexicon, self.guesses, least)
+            found.append(some[self._folds_of(some) == fold])
         self.model.attrs["lexicon"] = np.unique(keys)
-        self._keep("anchors", weights)
+        options = AnchorOptions(
+            self.vertices, self.words, np.concatenate(found), self.guesses
+        )
+        folds = self._folds_of(options.vertices)[options.groups]
+        scores = self._fit(
+            "anchors", options.choices, self.labels.of_anchors(options), folds
+        )
         return options.likely(scores, least)
 
-    def fit_parser(self, anchors: Anchors) -> float:
-        """Train the arcs, the siblings and the reranker. Return the reranker's loss."""
-        anchors = anchors.union(self.gold_anchors)
-        arcs = Arcs(self.converter, anchors, self.settings)
-        is_gold = arcs.are_gold(self.gold)
-        weights, scores = arc_choices(arcs, self.words, self.marginals).cross_validate(
-            is_gold, self._folds_of(arcs.heads), ARC_L2
+    def fit_parser(self, anchors: Anchors) -> None:
+        """Train the arcs, the siblings and the reranker."""
+        settings, labels = self.model.attrs["settings"], self.labels
+        arcs = Arcs(self.vertices, anchors.union(labels.anchors), settings)
+        choices, of_arcs = (
+            arc_choices(arcs, self.words, self.guesses),
+            labels.of_arcs(arcs),
         )
-        self._keep("arcs", weights)
-        forest = Forest(arcs, scores)
+        forest = Forest(
+            arcs, self._fit("arcs", choices, of_arcs, self._folds_of(arcs.heads))
+        )
         describer = Describer(forest, self.words)
-        sibling_scores = self._fit_siblings(describer, is_gold[forest.rows])
-        lists = forest.decode(self.settings, sibling_scores)
-        choices = describer.choices(lists)
-        is_best = _are_best(lists, gains(lists, self.gold))
-        weights = choices.fit(is_best, RERANKER_L2)
-        self._keep("reranker", weights)
-        self.model.attrs["is_trained"] = True
-        right = np.bincount(lists.components, choices.probabilities(weights) * is_best)
-        return float(-np.log(right).sum())
 
-    def _fit_siblings(self, describer: Describer, is_gold: Flags) -> Floats:
-        """Among the first-order graphs, prefer those with the fewest wrong arcs."""
-        forest, features = describer.forest, describer.sibling_features()
-        first_order = replace(self.settings, decoders=["1N"])
-        lists = forest.decode(first_order, np.zeros(features.shape[0]))
-        is_best = _are_best(lists, lists.has_arc @ np.where(is_gold, 1.0, -1.0))
-        weights = Choices(
+        # Among the first-order graphs, prefer those with the fewest wrong arcs.
+        features = describer.sibling_features
+        lists = forest.decode(
+            replace(settings, decoders=["1N"]), np.zeros(features.shape[0])
+        )
+        choices = Choices(
             features, lists.components, -np.inf, lists.has_siblings, lists.scores
-        ).fit(is_best, SIBLING_L2)
-        self._keep("siblings", weights)
-        return features @ weights
+        )
+        values = lists.has_arc @ np.where(of_arcs[0][forest.rows], 1.0, -1.0)
+        self._fit("siblings", choices, labels.of_graphs(lists, values))
+
+        lists = forest.decode(
+            settings, self.model.get_ref("siblings").layers[0].predict(features)
+        )
+        values = labels.gains(lists, self.training.answer_cost)
+        self._fit("reranker", describer.choices(lists), labels.of_graphs(lists, values))
 
 
-def gains(lists: Lists, gold: GoldGraph) -> Floats:
-    """Return what each graph adds to the corpus's event F1, to first order."""
-    return np.array(
-        [
-            len(gold.frames.intersection(frames)) - ANSWER_COST * len(frames)
-            for frames in lists.frames(np.arange(len(lists)))
-        ]
-    )
-
-
-def _are_best(lists: Lists, values: Floats) -> Flags:
-    best = np.full(lists.forest.size, -np.inf)
-    np.maximum.at(best, lists.components, values)
-    return values >= best[lists.components] - 1e-6
-
-
-def _sentence_folds(trees: Trees, anchor_nodes: Ints) -> Ints:
+def _sentence_folds(trees: Trees, anchor_nodes: Ints, count: int) -> Ints:
     """Cut the corpus into runs of sentences, with as many annotated ones in each."""
     annotated = np.unique(trees.sentences[anchor_nodes])
-    if len(annotated) < FOLDS:
+    if len(annotated) < count:
         raise InputError(
-            f"The event parser cross-validates, so it needs events in at least {FOLDS} "
+            f"The event parser cross-validates, so it needs events in at least {count} "
             f"sentences, and found them in {len(annotated)}. Add more documents."
         )
-    starts = annotated[np.arange(1, FOLDS) * len(annotated) // FOLDS]
+    starts = annotated[np.arange(1, count) * len(annotated) // count]
     return starts.searchsorted(np.arange(len(trees.documents)), "right")

@@ -1,4 +1,4 @@
-"""Each event with each cue near it: the seed score and the features of the pair."""
+"""Each event with each cue near it: the prior score and the features of the pair."""
 
 from functools import cached_property
 
@@ -7,33 +7,32 @@ import numpy as np
 from ...kernels.arrays import Flags, Floats, Ints
 from ...kernels.hashing import conjoin
 from ...learning.hashed import Bag, Features
+from ...structure.table import EventTable
 from ...syntax.paths import find_paths, nearby_pairs
-from ...syntax.trees import Trees
 from .cues import Cues, Kind, stems_beside
 from .scopes import CORE_ARGUMENTS, Scopes
 from .settings import ModalitySettings
-from .sites import Sites
 
 BITS = 18
 
 
 class Pairs:
-    def __init__(self, trees: Trees, sites: Sites, settings: ModalitySettings) -> None:
-        self.trees, self.sites, self.settings = trees, sites, settings
-        located = np.flatnonzero(sites.triggers >= 0)
-        triggers = sites.triggers[located]
-        nodes = trees.nodes_of(np.unique(trees.sentences[triggers]))
-        self.is_trigger = trees.marks(triggers)
-        cues = Cues(trees, nodes, settings)
+    def __init__(self, table: EventTable, settings: ModalitySettings) -> None:
+        trees = table.trees
+        self.trees, self.table, self.settings = trees, table, settings
+        self.is_trigger = trees.marks(table.words)
+        cues = Cues(
+            trees, trees.nodes_of(np.unique(trees.sentences[table.words])), settings
+        )
         self.scopes = Scopes(trees, cues, self.is_trigger, settings)
 
         # By pair, as is the rest.
-        rows, self.cues = nearby_pairs(trees, triggers, cues.nodes)
-        self.events, self.triggers = located[rows], triggers[rows]
+        self.events, self.cues = nearby_pairs(trees, table.words, cues.nodes)
+        self.triggers = table.words[self.events]
         self.cue_nodes, self.kinds = cues.nodes[self.cues], cues.kinds[self.cues]
         self.modalities = cues.modalities[self.cues]
-        self.is_nested = sites.is_nested[self.events]
-        self.has_trigger = self._covers(np.arange(len(rows)), self.triggers)
+        self.is_nested = np.isin(self.events, table.inner)
+        self.has_trigger = self._covers(np.arange(len(self)), self.triggers)
         self.has_trigger |= (self.kinds == Kind.ADVERB) & (
             self.triggers == self.cue_nodes
         )
@@ -48,11 +47,10 @@ class Pairs:
 
     def _covers_an_argument(self) -> Flags:
         trees = self.trees
-        pairs, arguments = self.sites.arguments_below(self.events)
-        nodes = self.sites.values[arguments]
+        pairs, nodes = _arguments_below(self.table, self.events)
         # "IL-2" stands for "IL-2 mRNA".
         heads = trees.heads[nodes]
-        is_part = (nodes >= 0) & self.scopes.has_label(nodes, "compound")
+        is_part = self.scopes.has_label(nodes, "compound")
         is_part &= ~self.is_trigger[heads] & (trees.mention_at[heads] < 0)
         covers = self._covers(pairs, nodes) | (is_part & self._covers(pairs, heads))
         cues, foci = self.cue_nodes[pairs], self.scopes.foci[self.cues[pairs]]
@@ -72,7 +70,7 @@ class Pairs:
         return by_argument | (self.has_trigger & ~(is_contrast & self.is_nested))
 
     @property
-    def seeds(self) -> Floats:
+    def priors(self) -> Floats:
         return np.where(
             self.is_in_scope, self.settings.in_scope, self.settings.out_of_scope
         )
@@ -85,13 +83,16 @@ class Pairs:
         return Features([part], len(self), BITS)
 
     def _describe_ends(self, bag: Bag) -> None:
-        trees, sites = self.trees, self.sites
+        trees, events = self.trees, self.table
         stems, labels = trees.stem_hashes, trees.label_hashes
         foci = self.scopes.foci[self.cues]
         cue, kind, word = stems[self.cue_nodes], self.kinds, stems[self.triggers]
-        type_, nested = sites.types[self.events], self.is_nested
+        type_, nested = (
+            events.signatures.type_keys[events.types[self.events]],
+            self.is_nested,
+        )
         scope = self.has_trigger + 2 * self.has_argument + 4 * nested
-        seed = self.is_in_scope
+        prior = self.is_in_scope
         gap = self.triggers - self.cue_nodes
         distance = np.sign(gap) * np.log2(1 + np.abs(gap)).round().astype(int) + 16
         passed = self.is_trigger.cumsum()
@@ -100,7 +101,7 @@ class Pairs:
         bag.add("scope", scope)
         bag.add("kind scope", kind, scope)
         bag.add("cue", cue)
-        bag.add("cue seed", cue, seed)
+        bag.add("cue seed", cue, prior)
         bag.add("cue scope", cue, scope)
         bag.add(
             "cue label", cue, labels[self.cue_nodes], trees.tag_hashes[self.cue_nodes]
@@ -158,3 +159,13 @@ class Pairs:
         )
         owners, places = np.nonzero(paths.source_side >= 0)
         bag.add("edge", labels[paths.source_side[owners, places]], rows=rows[owners])
+
+
+def _arguments_below(table: EventTable, events: Ints) -> tuple[Ints, Ints]:
+    """Return pairs of an index into `events` and the node of an argument at any depth."""
+    rows, ranks = np.nonzero(table.nodes[events] >= 0)
+    nodes, inner = table.nodes[events[rows], ranks], table.inner[events[rows], ranks]
+    if (inner < 0).all():
+        return rows, nodes
+    deep_rows, deep = _arguments_below(table, inner[inner >= 0])
+    return np.append(rows, rows[inner >= 0][deep_rows]), np.append(nodes, deep)

@@ -95,7 +95,7 @@ class Scopes:
         )
         return denies & is_doubled[self.foci]
 
-    def _family(self, parents: Ints, of: Ints) -> tuple[Ints, Ints]:
+    def _signature(self, parents: Ints, of: Ints) -> tuple[Ints, Ints]:
         """Return index pairs: into `parents`, and the nodes whose `of` is that parent."""
         nodes = np.flatnonzero(self.trees.marks(parents)[of])
         rows, places = join(parents, of[nodes])
@@ -104,11 +104,13 @@ class Scopes:
     def _with_conjuncts(self, owners: Ints, nodes: Ints) -> tuple[Ints, Ints]:
         """Add later conjuncts, up to a "but" or one with a subject or tense of its own."""
         trees = self.trees
-        rows, later = self._family(trees.first_conjuncts[nodes], trees.first_conjuncts)
+        rows, later = self._signature(
+            trees.first_conjuncts[nodes], trees.first_conjuncts
+        )
         follows = (later > nodes[rows]) & (later <= nodes[rows] + MAX_GAP)
         rows, later = rows[follows], later[follows]
         first = nodes[rows]
-        holders, children = self._family(later, trees.heads)
+        holders, children = self._signature(later, trees.heads)
         gaps, between = ranges(first, later - first)
         words = trees.stem_hashes[between]
         is_shared = trees.tag_hashes[first] == trees.tag_hashes[later]
@@ -134,7 +136,7 @@ class Scopes:
         passes = is_light | is_left_out | (nodes == cues.nodes[owners])
         is_left_out = is_left_out[passes]
         owners, nodes = owners[passes], nodes[passes]
-        rows, children = self._family(nodes, trees.heads)
+        rows, children = self._signature(nodes, trees.heads)
         stems = trees.stem_hashes[nodes[rows]]
         is_intransitive = is_among(stems, "occur detectable evident") | (
             cues.kinds[owners[rows]] == Kind.PREDICATE

@@ -1,16 +1,25 @@
 """Read events off the best labelling of each tree."""
 
-from collections import defaultdict
-from itertools import chain, islice, product, zip_longest
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import zip_longest
+from typing import Any
 
 import numpy as np
 
 from ..._dp import Chart
-from ...events.structures import MAX_DEPTH, Event, Mention
-from ...structure.limits import MAX_EVENTS_PER_TRIGGER, warn_of_limit
+from ...events.schema import Schema
+from ...events.structures import MAX_DEPTH
+from ...kernels.arrays import Ints
+from ...structure.assembly import assemble, unfold
+from ...structure.candidates import Graph
+from ...structure.limits import warn_of_limit
+from ...structure.signatures import signatures_for
+from ...structure.table import EventTable
 from ...syntax.trees import Trees
 from .chart import Condensed, Slots
-from .states import NULL, PROTEIN, RAISING, States
+from .states import NULL, PROTEIN, RAISING, States, states_for
 
 
 class Labelling:
@@ -50,75 +59,63 @@ class Labelling:
         return words[1:]
 
 
-def decode(
-    states: States,
-    trees: Trees,
-    condensed: Condensed,
-    chart: Chart,
-    scores: Slots,
-    threshold: float,
-) -> list[list[Event]]:
-    labelling = Labelling(
-        states, condensed, scores.like(chart.viterbi(scores.flat()).counts)
-    )
-    values: dict[int, list[Event] | list[Mention]] = {}
-    depths: dict[int, int] = {}
-    structure = {word: labelling.lower(word) for word in labelling.event_words()}
-    inner_first = _inner_first(structure)
-    for word in inner_first:
-        depths[word] = 1 + max(depths.get(child, 0) for _, child in structure[word][1])
-    if max(depths.values(), default=0) > MAX_DEPTH:
-        warn_of_limit(f"events nest more than {MAX_DEPTH} deep")
-    tops = [word for word in inner_first if depths[word] <= MAX_DEPTH]
-    marginals = _marginals(labelling, condensed, chart, scores, tops)
-    found: list[list[Event]] = [[] for _ in trees.texts]
-    for word in tops:
-        bottom, arguments = structure[word]
-        event_type = states.types[labelling.labels[word].basic]
-        trigger = trees.trigger(condensed.nodes[bottom], event_type.name)
-        slots = []
-        for role in event_type.roles:
-            groups = [
-                [
-                    (role.name, value)
-                    for value in (
-                        values[child]
-                        if child in structure
-                        else _conjuncts(
-                            trees, condensed.conjuncts[labelling.lower(child)[0]]
-                        )
-                    )
-                ]
-                for name, child in arguments
-                if name == role.name
-            ]
-            # Fillers of a role that repeats share an event; others make one each.
-            slots += groups if role.slots > 1 or not groups else [list(chain(*groups))]
-        combinations = list(islice(product(*slots), MAX_EVENTS_PER_TRIGGER + 1))
-        if len(combinations) > MAX_EVENTS_PER_TRIGGER:
-            warn_of_limit(f"a trigger has more than {MAX_EVENTS_PER_TRIGGER} events")
-        events = [
-            Event(event_type.name, trigger, combination, marginals[word])
-            for combination in combinations[:MAX_EVENTS_PER_TRIGGER]
+@dataclass
+class Parse:
+    """The model's output. An event's score is that of its whole labelling."""
+
+    schema: Schema
+    trees: Trees
+    condensed: Condensed
+    chart: Chart
+    scores: Slots
+
+    def events(self, threshold: float) -> EventTable:
+        signatures, condensed = signatures_for(self.schema), self.condensed
+        best = self.scores.like(self.chart.viterbi(self.scores.flat()).counts)
+        labelling = Labelling(states_for(self.schema), condensed, best)
+        tops = labelling.event_words()
+        types = np.array(
+            [signatures.type_numbers[labelling.labels[w].basic] for w in tops], int
+        )
+        words = condensed.nodes[
+            np.array([labelling.lower(top)[0] for top in tops], int)
         ]
-        values[word] = events
-        if marginals[word] >= threshold:
-            found[trees.document_of(condensed.nodes[word])] += events
-    return found
+        links = np.array(list(self._links(labelling, tops, types)), int).reshape(-1, 4)
+        graph = Graph(self.trees, signatures, words, *links.T)
+        unfolded, cores, triggers = unfold(graph, graph.certain(types))
+        needed = [tops[trigger] for trigger in np.unique(triggers).tolist()]
+        marginals = _marginals(labelling, condensed, self.chart, self.scores, needed)
+        unfolded.scores = np.array([marginals[tops[t]] for t in triggers.tolist()])
+        if len(needed) < len(tops):
+            warn_of_limit(f"they nest more than {MAX_DEPTH} deep")
+        return assemble(unfolded, cores, threshold)
+
+    def _links(
+        self, labelling: Labelling, tops: list[int], types: Ints
+    ) -> Iterator[tuple[Any, ...]]:
+        """Fillers of a role that repeats share an event; others make one each."""
+        signatures, numbers = (
+            signatures_for(self.schema),
+            {w: n for n, w in enumerate(tops)},
+        )
+        for source, (top, type_) in enumerate(zip(tops, types.tolist(), strict=True)):
+            slots = {role.name: role.slots for role in self.schema.types[type_].roles}
+            filled: Counter[str] = Counter()
+            for role, child in labelling.lower(top)[1]:
+                place = signatures.place_of(
+                    type_, role, min(filled[role], slots[role] - 1)
+                )
+                filled[role] += 1
+                word = labelling.lower(child)[0]
+                if child in numbers:
+                    yield source, place, numbers[child], self.condensed.nodes[word]
+                else:
+                    for node in _conjuncts(self.trees, self.condensed.conjuncts[word]):
+                        yield source, place, -1, node
 
 
-def _conjuncts(trees: Trees, nodes: list[int]) -> list[Mention]:
-    return [
-        trees.mention(n) for n in nodes if n == nodes[0] or trees.labels[n] != "appos"
-    ]
-
-
-def _inner_first(structure: dict[int, tuple[int, list[tuple[str, int]]]]) -> list[int]:
-    inner = {child for _, arguments in structure.values() for _, child in arguments}
-    words = [word for word in structure if word not in inner]
-    for word in words:
-        words.extend(child for _, child in structure[word][1] if child in structure)
-    return words[::-1]
+def _conjuncts(trees: Trees, nodes: list[int]) -> list[int]:
+    return [n for n in nodes if n == nodes[0] or trees.labels[n] != "appos"]
 
 
 def _marginals(

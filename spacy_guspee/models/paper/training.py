@@ -1,6 +1,5 @@
 """Feature-rich EM under virtual evidence (sections 3.1 and 3.5)."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -10,6 +9,7 @@ from thinc.api import Model
 from ..._dp import MAX_TRACKED
 from ...errors import InputError
 from ...kernels.arrays import Floats
+from ...learning.optimizer import logger
 from ...learning.supervision import Supervision
 from ...syntax.trees import Trees
 from .chart import Condensed, build_chart
@@ -30,8 +30,8 @@ def train(
     kappa: float,
     l2: float,
     max_proteins: int,
-) -> Iterator[float]:
-    """Start from blank weights. Each pass yields minus the objective before it."""
+) -> None:
+    """Start from blank weights. Each pass logs minus the objective before it."""
     if any(events is not None for events in supervision.annotations):
         raise InputError(
             "The paper's model reads no annotations. Use the default preset."
@@ -52,7 +52,7 @@ def train(
             "proteins, and the text has none. Add text, or use the default preset."
         )
     states = states_for(supervision.schema)
-    model.attrs["schema"] = supervision.schema.to_json()
+    model.attrs["schema"] = supervision.schema
     set_vocabulary(model, trees, condensed.nodes, supervision.prototypes)
     features = model_features(model)
     layer: Any = model.layers[0]
@@ -68,7 +68,7 @@ def train(
         states, condensed, layout, *columns(model, trees, condensed.nodes), evidence
     )
 
-    def run_pass(_: int) -> float:
+    for number in range(1, passes + 1):
         posterior = chart.inside_outside(
             slot_scores(states, layer.predict(features)).flat()
         )
@@ -76,9 +76,7 @@ def train(
         maximize(
             layer, features, table_counts(states, layout.like(posterior.counts)), l2
         )
-        return float(loss)
-
-    return map(run_pass, range(passes))
+        logger.info(f"EM, pass {number}: loss {loss:,.2f}")
 
 
 def maximize(

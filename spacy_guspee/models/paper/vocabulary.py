@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 from thinc.api import Model
 
-from ...events.schema import schema_from_json
 from ...kernels.arrays import Ints, look_up
 from ...kernels.hashing import hashes
 from ...syntax.trees import Trees
@@ -43,7 +42,7 @@ def columns(model: Model[Any, Any], trees: Trees, nodes: Ints) -> tuple[Ints, In
 
 
 def model_features(model: Model[Any, Any]) -> Features:
-    states = states_for(schema_from_json(model.attrs["schema"]))
+    states = states_for(model.attrs["schema"])
     stems = model.attrs["stems"]
     is_prototype = np.zeros((len(states.words), len(stems) + 1), bool)
     for stem, name in model.attrs["prototypes"]:

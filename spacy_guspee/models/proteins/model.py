@@ -6,9 +6,10 @@ import numpy as np
 from thinc.api import Model
 
 from ..._dp import KEEP_NEITHER, Chart
-from ...kernels.arrays import Floats, table
+from ...kernels.arrays import Flags, table
 from ...kernels.grammar import UNLINKED, Grammar, Rule, Start
 from ...learning.hashed import HashedLinear
+from ...learning.losses import Marginals
 from ...spelling import Extents
 from .features import BITS, EDGE, Pieces
 
@@ -25,15 +26,21 @@ GRAMMAR = Grammar(
 )
 
 
-def build_protein_model() -> Model[Any, Floats]:
-    model = HashedLinear()
-    model.init = _blank_weights
-    return model
+def build_protein_model() -> Model[Pieces, Marginals]:
+    layers = [HashedLinear(BITS, len(TAGS))]
+    return Model("protein_tagger", forward, init=_init, layers=layers)
 
 
-def _blank_weights(model: Model[Any, Any], X: Any = None, Y: Any = None) -> None:
-    blank: Any = np.zeros((1 << BITS, len(TAGS)), np.float32)
-    model.set_param("W", blank)
+def _init(model: Model[Any, Any], X: Any, Y: Any) -> None:
+    model.layers[0].initialize()
+
+
+def forward(
+    model: Model[Any, Any], pieces: Pieces, is_train: bool
+) -> tuple[Marginals, Any]:
+    scores, backprop = model.layers[0](pieces.features(), is_train)
+    marginals = Marginals(chain_chart(pieces), scores.ravel())
+    return marginals, lambda d_scores: backprop(d_scores.reshape(scores.shape))
 
 
 def chain_chart(pieces: Pieces) -> Chart:
@@ -44,8 +51,8 @@ def chain_chart(pieces: Pieces) -> Chart:
     return Chart(GRAMMAR, nodes, np.empty((0, 4), np.int32), len(places) * len(TAGS))
 
 
-def gold_tags(pieces: Pieces, extents: list[Extents]) -> Floats:
-    """Return one-hot tags. A mention that cuts a piece takes all of it."""
+def gold_tags(pieces: Pieces, extents: list[Extents]) -> Flags:
+    """Flag the slots of the tags. A mention that cuts a piece takes all of it."""
     tags = np.full(len(pieces.words), OUT)
     for origin, found in zip(pieces.origins, extents, strict=True):
         for start, end in found:
@@ -54,17 +61,12 @@ def gold_tags(pieces: Pieces, extents: list[Extents]) -> Floats:
             if (tags[first : last + 1] == OUT).all():
                 tags[first:last] = IN
                 tags[first], tags[last] = BEGIN, UNIT if first == last else LAST
-    return np.eye(len(TAGS))[tags]
+    return np.eye(len(TAGS), dtype=bool)[tags].ravel()
 
 
-def best_extents(pieces: Pieces, scores: Floats) -> list[Extents]:
+def best_extents(pieces: Pieces, scored: Marginals) -> list[Extents]:
     """Return each text's mentions as character offsets."""
-    tags = (
-        chain_chart(pieces)
-        .viterbi(scores.ravel())
-        .counts.reshape(scores.shape)
-        .argmax(1)
-    )
+    tags = scored.chart.viterbi(scored.scores).counts.reshape(-1, len(TAGS)).argmax(1)
     found = []
     stops = [*pieces.firsts[1:], len(tags)]
     for first, stop, origin in zip(

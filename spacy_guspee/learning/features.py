@@ -2,13 +2,12 @@
 
 import numpy as np
 
-from ...kernels.arrays import Ints, join
-from ...kernels.hashing import WordTable, conjoin, hash_string, joined_keys
-from ...learning.hashed import Bag, Features
-from ...syntax.trees import Trees
-from .candidates import Candidates, Triggers
+from ..kernels.arrays import Ints, join
+from ..kernels.hashing import WordTable, conjoin, hash_string, joined_keys
+from ..structure.candidates import Candidates
+from ..syntax.trees import Trees
+from .hashed import Bag
 
-BITS = 20
 DISTANCES = np.array([-16, -9, -5, -3, -2, -1, 0, 1, 2, 3, 4, 6, 10, 17])
 MAX_CHILDREN = 12  # read of any one word, which bounds the cost of a long list
 FORMS = {"word": None, "first 4": 4, "first 5": 5, "first 6": 6}  # by their lengths
@@ -63,7 +62,7 @@ def _padded(values: Ints) -> Ints:
 
 
 def trigger_features(words: Words, nodes: Ints) -> tuple[Bag, Bag]:
-    """Return the features for one type, and those that the types of a family share."""
+    """Return the features for one type, and those that the types of a signature share."""
     trees = words.trees
     suffix, *forms = _forms(map(trees.words.__getitem__, nodes.tolist())).T
     stem, tag = words.stem[nodes], words.tag[nodes]
@@ -102,12 +101,12 @@ def trigger_features(words: Words, nodes: Ints) -> tuple[Bag, Bag]:
 
 
 def pair_features(words: Words, candidates: Candidates) -> tuple[Bag, Bag]:
-    """Return the features for a role in one family, and those that families share."""
+    """Return the features for a role in one signature, and those that signatures share."""
     paths, owners = candidates.paths, candidates.pair_source
     source, target, size = paths.sources, paths.targets, len(owners)
     stem, tag, argument = words.stem[source], words.tag[source], words.stem[target]
-    family_keys = candidates.families.family_keys[candidates.family]
-    kind = _padded(family_keys)[candidates.pair_inner]
+    signature_keys = candidates.signatures.signature_keys[candidates.signature]
+    kind = _padded(signature_keys)[candidates.pair_inner]
     is_event, is_after = candidates.pair_inner >= 0, target > source
     up, down = words.label[paths.source_side], words.label[paths.target_side]
     top_up, top_down = (
@@ -179,32 +178,3 @@ def pair_features(words: Words, candidates: Candidates) -> tuple[Bag, Bag]:
     rows, found = join(owners, owners[rivals])
     own.add("rival", is_event[rows], first[rows], first[rivals[found]], rows=rows)
     return own, shared
-
-
-def trigger_rows(words: Words, triggers: Triggers) -> Features:
-    """Return a row of features for each [trigger, type]."""
-    families, allowed = triggers.families, np.isfinite(triggers.seeds)
-    nodes, node_of = np.unique(triggers.words, return_inverse=True)
-    rows, types = np.nonzero(allowed)
-    slots = np.flatnonzero(allowed)
-    by_type, by_family = trigger_features(words, nodes)
-    family_keys = families.family_keys[families.family_of]
-    parts = [
-        (by_type, node_of[rows], families.type_keys[types], slots),
-        (by_family, node_of[rows], family_keys[types], slots),
-    ]
-    return Features(parts, allowed.size, BITS)
-
-
-def link_rows(words: Words, candidates: Candidates) -> Features:
-    """Return a row of features for each link."""
-    families, slots = candidates.families, np.arange(len(candidates.pair))
-    by_place, by_role = pair_features(words, candidates)
-    place_keys = conjoin(
-        families.family_keys[families.place_family], families.role_keys
-    )
-    parts = [
-        (by_place, candidates.pair, place_keys[candidates.place], slots),
-        (by_role, candidates.pair, families.role_keys[candidates.place], slots),
-    ]
-    return Features(parts, len(slots), BITS)

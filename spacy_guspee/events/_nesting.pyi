@@ -1,6 +1,0 @@
-from collections.abc import Iterable
-
-from .structures import Event
-
-def with_inner_events(events: Iterable[Event]) -> list[Event]: ...
-def in_text_order(events: Iterable[Event]) -> list[Event]: ...
