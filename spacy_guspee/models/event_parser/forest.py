@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_matrix
 from scipy.sparse.csgraph import connected_components
 
-from ...kernels._decoders import Graph
+from ...kernels import _decoders
 from ...kernels.arrays import Flags, Floats, Ints, join, look_up, ranges
 from ...kernels.hashing import conjoin, joined_keys
 from ...learning.choices import softmax
