@@ -27,6 +27,7 @@ from .texts import PUBTATOR, article, article_set
 
 CASES = ROOT / "tests" / "cases"
 BASELINE, UPDATE = CASES / "update-1-baseline.xml", CASES / "update-2.xml"
+ANNOTATED = "annotated copies of papers that another record gives"
 RETRACTION = (
     "<PublicationTypeList><PublicationType>Retracted Publication</PublicationType>"
     "</PublicationTypeList></Article>"
@@ -70,6 +71,43 @@ def test_full_text_is_preferred_and_documents_without_a_citation_stay(tmp_path):
     full, *own = read_documents([CASES / "article.nxml", tmp_path], omissions)
     assert full.citation.is_full_text and [d.text for d in own] == ["Mine."] * 2
     assert omissions.counts == {"abstracts of papers that are given in full": 1}
+
+
+def pubtator(id_, title="IL-2 binds.", abstract="So.", label="Gene"):
+    return f"{id_}|t|{title}\n{id_}|a|{abstract}\n{id_}\t0\t4\tIL-2\t{label}\n\n"
+
+
+def test_one_abstract_as_pubtator_and_bioc_is_one_paper(public_data):
+    omissions = Omissions()
+    files = sorted((public_data / "text-formats").glob("tutorial.*"))
+    [paper] = read_documents(files, omissions)
+    assert paper.id == "12098649" and paper.mentions
+    assert omissions.counts == {ANNOTATED: 2}
+
+
+def test_the_copy_that_marks_genes_is_kept(tmp_path):
+    (tmp_path / "a.pubtator").write_text(pubtator(7, "IL-2 binds IkBalpha."))
+    (tmp_path / "b.pubtator").write_text(pubtator(7, "IL-2 binds IkBα", label="Drug"))
+    (tmp_path / "c.xml").write_text(article_set(record(7, "IL-2 binds IkBα.")))
+    omissions = Omissions()
+    [paper] = read_documents([tmp_path], omissions)
+    assert [mention.label for mention in paper.mentions] == ["Gene"]
+    assert omissions.counts[ANNOTATED] == 1 and sum(omissions.counts.values()) == 2
+
+
+def test_a_number_alone_ties_no_records_together(tmp_path):
+    parts = pubtator(1, abstract="One part."), pubtator(1, abstract="Another.")
+    (tmp_path / "a.pubtator").write_text("".join([*parts, pubtator(2), pubtator(3)]))
+    others = record(1), record(2, kind="retracted"), record(3, kind="deletion")
+    (tmp_path / "b.xml").write_text(article_set(*others))
+    assert [d.id for d in read_documents([tmp_path])] == ["1", "1", "2", "3", "1"]
+
+
+def test_an_annotated_copy_of_a_retracted_paper_supports_nothing(tmp_path):
+    (tmp_path / "a.pubtator").write_text(pubtator(7))
+    retracted = record(7, "IL-2 binds.", kind="retracted")
+    (tmp_path / "b.xml").write_text(article_set(retracted))
+    assert not list(read_documents([tmp_path]))
 
 
 @pytest.mark.parametrize("seed", range(10))

@@ -195,7 +195,9 @@ def test_a_file_of_another_kind_is_refused(save, name, content, cause):
 
 def test_the_public_samples_agree(public_data):
     folder = public_data / "text-formats"
-    samples = list(read_documents(sorted(folder.glob("tutorial.*"))))
+    samples = [
+        d for f in sorted(folder.glob("tutorial.*")) for d in read_documents([f])
+    ]
     assert len(samples) == 3 and len(samples[0].mentions) == 9
     assert len({(d.id, d.text.strip(), *d.mentions) for d in samples}) == 1
     assert len(list(read_documents([folder / "pubmed-ncbi-disease.xml"]))) == 9

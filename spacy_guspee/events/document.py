@@ -20,6 +20,7 @@ class Citation(NamedTuple):
     version: int = 1
     is_full_text: bool = False
     is_retracted: bool = False
+    is_presumed: bool = False  # the id looks like a PMID, but may be a corpus's own
 
 
 @dataclass
@@ -36,7 +37,7 @@ class Document:
     other_spans: list[Mention] = field(default_factory=list)
     sections: list[Section] = field(default_factory=list)  # in text order
     year: int | None = None
-    # Only where the record is a whole paper, and its format says that the id is a PMID.
+    # Only where the record is a whole paper under its PMID, or seems to be.
     citation: Citation | None = None
     # The id is its file's relative path, as another input has the same stem.
     id_is_path: bool = False

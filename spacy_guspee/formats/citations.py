@@ -4,6 +4,7 @@ The citations wait in a temporary SQLite file. Memory holds at most a byte a rec
 """
 
 import pickle
+import re
 import sqlite3
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -12,10 +13,14 @@ from dataclasses import dataclass
 from itertools import chain, groupby, islice
 from tempfile import TemporaryFile
 from typing import IO, NamedTuple
+from zlib import crc32
 
 from ..errors import InputError
 from ..events.document import Document
+from ..events.mentions import PROTEIN_LABELS
+from ..spelling import Folded
 from .files import STDIN, is_stream
+from .papers import title_of
 from .readers import may_hold_citations
 from .records import Deletion, PassedOver, Record
 from .sources import Source
@@ -24,10 +29,11 @@ REASONS = (
     None,
     "records that a later one of the same paper replaces",
     "abstracts of papers that are given in full",
+    "annotated copies of papers that another record gives",
     "deleted papers",
     "retracted papers",
 )
-KEPT, REPLACED, ABSTRACT, DELETED, RETRACTED = range(len(REASONS))
+KEPT, REPLACED, ABSTRACT, ANNOTATED, DELETED, RETRACTED = range(len(REASONS))
 
 
 class Sighting(NamedTuple):
@@ -39,7 +45,13 @@ class Sighting(NamedTuple):
     version: int = 0
     is_full_text: bool = False
     is_retracted: bool = False
+    is_presumed: bool = False
     is_deletion: bool = False
+    # 1 with given mentions, and 2 if a gene is among them.
+    annotation: int = 0
+    # Checksums, which bear out a presumed PMID.
+    title: int = 0
+    text: int = 0
 
 
 Numbered = tuple[int, Source]
@@ -117,13 +129,27 @@ def _sightings(file: int, records: Iterable[Record]) -> Iterator[Sighting]:
         if isinstance(content, Deletion):
             yield Sighting(content.pmid, file, number, is_deletion=True)
         elif isinstance(content, Document) and (citation := content.citation):
-            yield Sighting(content.id, file, number, **citation._asdict())
+            labels = {mention.label.lower() for mention in content.mentions or ()}
+            yield Sighting(
+                content.id,
+                file,
+                number,
+                *citation,
+                annotation=bool(labels) + (not labels.isdisjoint(PROTEIN_LABELS)),
+                title=_checksum(title_of(content)),
+                text=_checksum(content.text) if citation.is_presumed else 0,
+            )
+
+
+def _checksum(text: str) -> int:
+    """Formats differ in spaces, marks and Greek letters."""
+    return crc32(re.sub(r"[\W_]+", "", Folded(text).text.lower()).encode())
 
 
 def _judge(sightings: Iterable[Sighting]) -> dict[int, bytearray]:
     verdicts: dict[int, bytearray] = defaultdict(bytearray)
     for _, records in groupby(_by_paper(sightings), lambda sighting: sighting.pmid):
-        for sighting, verdict in _dropped(list(records)):
+        for sighting, verdict in chain(*map(_dropped, _papers(list(records)))):
             of_file = verdicts[sighting.file]
             of_file.extend(bytes(max(0, sighting.record + 1 - len(of_file))))
             of_file[sighting.record] = verdict
@@ -146,6 +172,15 @@ def _by_paper(sightings: Iterable[Sighting]) -> Iterator[Sighting]:
         ) from None
 
 
+def _papers(records: list[Sighting]) -> Iterable[list[Sighting]]:
+    """Part the records of one id. Two corpora may both number their documents from 1."""
+    stated = {record.title for record in records if not record.is_presumed}
+    papers = defaultdict(list)
+    for record in records:
+        papers[None if record.title in stated else record.text].append(record)
+    return papers.values()
+
+
 def _dropped(records: list[Sighting]) -> Iterator[tuple[Sighting, int]]:
     """Judge one paper's records, given in input order. A lost paper counts once."""
     deletions = [n for n, record in enumerate(records) if record.is_deletion]
@@ -153,7 +188,7 @@ def _dropped(records: list[Sighting]) -> Iterator[tuple[Sighting, int]]:
     papers = [record for record in records if not record.is_deletion]
     best = max(
         reversed(standing or papers or records),
-        key=lambda record: (record.is_full_text, record.version),
+        key=lambda record: (record.is_full_text, record.annotation, record.version),
     )
     if any(record.is_retracted for record in papers):
         yield best, RETRACTED
@@ -161,7 +196,5 @@ def _dropped(records: list[Sighting]) -> Iterator[tuple[Sighting, int]]:
         yield best, DELETED
     for record in papers:
         if record is not best:
-            yield (
-                record,
-                ABSTRACT if best.is_full_text > record.is_full_text else REPLACED,
-            )
+            plain = ABSTRACT if best.is_full_text > record.is_full_text else REPLACED
+            yield record, ANNOTATED if record.annotation else plain

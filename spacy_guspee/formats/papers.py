@@ -85,7 +85,16 @@ def cited(document: Document, ids: Ids, citation: Citation) -> Document | Passed
         document.citation = citation
     elif citation.is_retracted:
         return PassedOver("retracted papers")
+    elif document.id.isdecimal() and title_of(document):
+        document.citation = citation._replace(is_presumed=True)
     return document
+
+
+def title_of(document: Document) -> str:
+    titles = (
+        document.text[a:b] for name, a, b in document.sections[:1] if name == TITLE
+    )
+    return next(titles, "")
 
 
 def abstract_passages(text: str) -> Iterator[Passage]:

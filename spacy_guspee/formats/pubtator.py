@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import IO
 
 from ..errors import InputError
-from ..events.document import Document, Section
+from ..events.document import Citation, Document, Section
 from .given_mentions import DocumentOfCollection
-from .papers import ABSTRACT, TITLE
+from .papers import ABSTRACT, TITLE, Ids, cited
 from .records import (
+    PassedOver,
     Record,
     attempt,
     concept_id,
@@ -50,7 +51,7 @@ def _blocks(lines: Iterable[tuple[str, str]]) -> Iterator[list[tuple[str, str]]]
 
 def _padded_or_not(
     where: str, block: list[tuple[str, str]], check_names: bool
-) -> Document:
+) -> Document | PassedOver:
     """Spaces at the end of the title count, unless the offsets only fit without them."""
     try:
         return _document(where, block, check_names)
@@ -62,7 +63,9 @@ def _padded_or_not(
         raise
 
 
-def _document(where: str, block: list[tuple[str, str]], check_names: bool) -> Document:
+def _document(
+    where: str, block: list[tuple[str, str]], check_names: bool
+) -> Document | PassedOver:
     passages = [match for _, line in block[:2] if (match := PASSAGE.fullmatch(line))]
     if not PASSAGE.match(block[0][1]) or passages[0][2] not in "tT":
         raise InputError(f"{where}: a PubTator document starts with 'PMID|t|Title'.")
@@ -84,4 +87,5 @@ def _document(where: str, block: list[tuple[str, str]], check_names: bool) -> Do
     end = len(passages[0][3])
     both = Section(TITLE, 0, end), Section(ABSTRACT, end + 1, len(text))
     sections = [section for section in both if section.start_char < section.end_char]
-    return DocumentOfCollection(id_, text, mentions or None, sections=sections)
+    document = DocumentOfCollection(id_, text, mentions or None, sections=sections)
+    return cited(document, Ids(), Citation())

@@ -69,7 +69,8 @@ def read_records(
 ) -> Iterator[Record]:
     """Yield a record for each document of a file, and for each part that is bad.
 
-    on_open: Is told what `may_hold_citations` would say, as a pipe opens only once.
+    on_open: Is told whether to read a pipe ahead for citations, as it opens only once.
+        PubTator states none, so it streams.
     """
     try:
         if annotated:
@@ -85,7 +86,7 @@ def read_records(
             with open_bytes(path) as opened:
                 reader, file = _reader_for(path, opened)
                 if on_open:
-                    on_open(_may_cite(reader, file))
+                    on_open(reader is not read_pubtator and _may_cite(reader, file))
                 records = settle_mentions(reader(path, file))
                 yield next(
                     records, Record(str(path), PassedOver("files without documents"))
@@ -107,7 +108,7 @@ def may_hold_citations(path: Path) -> bool:
 def _may_cite(reader: Reader, file: BufferedReader) -> bool:
     if reader is read_json:
         return bool(re.search(r'"(passages|documents|PubTator3)"', _head(file)))
-    return reader not in (_read_plain, read_pubtator, read_docbin)
+    return reader not in (_read_plain, read_docbin)
 
 
 def _by_suffix(path: Path) -> Reader | None:

@@ -37,7 +37,8 @@ class Source:
 
     def _lengthen_id(self, long_name: str, where: str, document: Document) -> None:
         """Only an id that was made of the file's name changes."""
-        is_stem = document.id == stem_of(self.path) and not document.citation
+        is_pmid = document.citation and not document.citation.is_presumed
+        is_stem = document.id == stem_of(self.path) and not is_pmid
         if (
             is_stem
             and where == str(self.path)
