@@ -280,12 +280,12 @@ def test_streamed_json_agrees_with_the_standard_library(monkeypatch):
         )
         source = json.dumps(value, indent=rng.choice([None, 1]))
         assert (
-            list(json_stream.JsonStream("", io.StringIO(source)).members(["list"]))
+            list(json_stream.JsonStream("a", "", io.StringIO(source)).members(["list"]))
             == items
         )
         cut = io.StringIO(source[: rng.randrange(1, len(source))])
-        with pytest.raises(json.JSONDecodeError):
-            list(json_stream.JsonStream("", cut).members(["list"]))
+        with pytest.raises(InputError, match=r"a:\d+: not valid JSON"):
+            list(json_stream.JsonStream("a", "", cut).members(["list"]))
 
 
 def test_a_collection_on_one_long_line_gives_its_documents_up_to_a_break(read):

@@ -44,6 +44,7 @@ def test_sites_are_left_out_and_modifications_are_kept(read):
         ("T4\tBinding 0 5\tbinds", "offsets 0-5 give 'Title'"),
         ("T4\tBinding 10 500", "offsets"),
         ("T1\tBinding 10 15\tbinds", "used twice"),
+        ("*\tEquiv", "not a standoff line"),
         ("Binding,T3,T1", "not a standoff line"),
     ],
 )

@@ -64,15 +64,16 @@ def extract(
     job = recipe, n_process, scheduler
     found = InputFiles(model)
     found.names(names)
+    output = None if output == Path("-") else output
     if format is Format.standoff:
-        if output is None or output == Path("-"):
+        if output is None:
             raise InputError("--format standoff writes a folder. Name it with -o.")
         sources, folder = _standoff_job(inputs, output, overwrite, found)
         report = extract_resumably(sources, folder, *job)
         output.mkdir(parents=True, exist_ok=True)  # even if no document is left
         return finish(report)
     sources = found.texts(inputs)
-    if output is None or output == Path("-"):
+    if output is None:
         try:
             report = extract_to_stream(sources, sys.stdout, *job)
         except BrokenPipeError:

@@ -9,11 +9,17 @@ from ..events.structures import Event, name_key
 
 MIN_LONE_SHARE = 0.1
 MAX_OPEN_TYPES = 3
+Argument = tuple[str, "str | Fact"]  # a role, and a name or an inner fact
 
 
 class Fact(NamedTuple):
     types: tuple[str, ...]  # several where the fact leaves its type open
-    arguments: tuple[tuple[str, "str | Fact"], ...]
+    arguments: tuple[Argument, ...]
+
+
+def sorted_fact(types: Iterable[str], arguments: Iterable[Argument]) -> Fact:
+    """Equal facts are equal tuples, however their parts were ordered."""
+    return Fact(tuple(sorted(set(types))), tuple(sorted(arguments, key=repr)))
 
 
 def fact_of(event: Event) -> Fact:
@@ -21,7 +27,7 @@ def fact_of(event: Event) -> Fact:
         (role, fact_of(value) if isinstance(value, Event) else value.text)
         for role, value in event.arguments
     )
-    return Fact((event.type,), tuple(sorted(arguments, key=repr)))
+    return sorted_fact([event.type], arguments)
 
 
 def with_inner_facts(facts: Iterable[Fact]) -> Iterator[Fact]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from ..errors import InputError
+from ..errors import if_malformed
 from ..formats.tables import keyword
 from .relations import NOT_PROTEIN, Outcome, complex_of, process, regulation
 
@@ -44,13 +44,11 @@ def _unwrapped(value: Any) -> Any:
 
 def read_indra(values: Iterable[tuple[str, Any]]) -> Iterator[Outcome]:
     for where, value in values:
-        try:
+        with if_malformed(
+            f"{where}: not an INDRA statement. Each needs a type, and agents with "
+            f"names: {EXAMPLE}"
+        ):
             yield _outcome(_unwrapped(value))
-        except (AttributeError, LookupError, TypeError, ValueError):
-            raise InputError(
-                f"{where}: not an INDRA statement. Each needs a type, and agents with "
-                f"names: {EXAMPLE}"
-            ) from None
 
 
 def _outcome(statement: dict[str, Any]) -> Outcome:

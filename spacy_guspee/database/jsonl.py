@@ -7,7 +7,7 @@ from typing import Any
 
 from ..errors import InputError
 from ..events.structures import MAX_DEPTH
-from .facts import Fact, count_readings, with_inner_facts
+from .facts import Fact, count_readings, sorted_fact, with_inner_facts
 
 EXAMPLE = '{"type": "Phosphorylation", "Theme": "STAT1"}'
 MAX_READINGS = 256
@@ -60,7 +60,7 @@ def _fact(value: Any, depth: int) -> Fact:
                 )
     if depth == 1 and not arguments:
         raise InputError("the event has no argument")
-    return Fact(tuple(sorted(set(types))), tuple(sorted(arguments, key=repr)))
+    return sorted_fact(types, arguments)
 
 
 def _as_list(value: Any) -> list[Any]:

@@ -28,9 +28,10 @@ LAYOUT = Header(
 )
 # PSICQUIC's services send no header.
 BARE_LAYOUT = Shape(
-    lambda cells: ":" in cells[0] and cells[9].lower().startswith("taxid:"), width=46
+    lambda cells: ":" in cells[0] and cells[9].lower().startswith("taxid:"),
+    width=46,
+    columns=(0, 1, 2, 3, 4, 5, 6, 11, 35, 44, 45),
 )
-BARE_COLUMNS = (0, 1, 2, 3, 4, 5, 6, 11, 35, 44, 45)
 
 # Fields are `database:value(description)`, parted by bars. The best name comes first.
 NAMES = [
@@ -50,10 +51,6 @@ IS_GENETIC = re.compile(r"MI:0(254|208)|genetic interaction|sensu biogrid", re.I
 IS_PHYSICAL = re.compile(
     r"MI:(0407|0914|0915|0218|2364)|(reaction|binding|bond|cleavage)\)|^-$", re.I
 )
-
-
-def read_bare_mitab(rows: Iterable[Row]) -> Iterator[Outcome]:
-    return read_mitab((where, [row[i] for i in BARE_COLUMNS]) for where, row in rows)
 
 
 def read_mitab(rows: Iterable[Row]) -> Iterator[Outcome]:

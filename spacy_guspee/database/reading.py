@@ -1,6 +1,5 @@
 """Read databases in any of their formats, which are told apart by content."""
 
-import json
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
@@ -11,7 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..errors import InputError
-from ..formats.files import as_text, has_suffix, json_lines, open_bytes
+from ..formats.files import has_suffix, numbered_lines, open_text, parse_json
 from ..formats.json_stream import JsonStream
 from ..formats.tables import TABLE_SUFFIXES, find_data_files
 from . import indra
@@ -79,7 +78,7 @@ def survey_database(paths: Iterable[Path]) -> Survey:
 
 
 def _open(path: Path) -> tuple[str, Iterable[Outcome]]:
-    with open_bytes(path) as file, as_text(file) as text:
+    with open_text(path) as text:
         opening = text.read(OPENING).lstrip()
     if re.fullmatch(r"\[\s*]\s*", opening):
         return "INDRA", []
@@ -124,19 +123,12 @@ def _open_json(path: Path) -> tuple[str, Iterable[Outcome]]:
             return "INDRA", indra.read_indra(_json_values(path))
         if isinstance(first, dict) and "$schema" in first:
             return "JSON Schema", ["a schema, with no statements"]
-    return OWN_FORMAT, read_events(json_lines(path, EXAMPLE))
+    lines = numbered_lines(path)
+    return OWN_FORMAT, read_events((at, parse_json(at, t, EXAMPLE)) for at, t in lines)
 
 
 def _json_values(path: Path) -> Iterator[tuple[str, Any]]:
-    with open_bytes(path) as file, as_text(file) as text:
-        stream = JsonStream("", text)
-        try:
-            for number, value in enumerate(stream.members(["statements"]), 1):
-                yield f"{path}, statement {number}", value
-        except json.JSONDecodeError as error:
-            raise InputError(
-                f"{path}:{stream.line_of(error)}: not valid JSON ({error.msg}). "
-                "Download it again."
-            ) from None
-        except (ValueError, RecursionError) as error:
-            raise InputError(f"{path}: not valid JSON in UTF-8 ({error}).") from None
+    with open_text(path) as text:
+        values = JsonStream(path, "", text).members(["statements"])
+        for number, value in enumerate(values, 1):
+            yield f"{path}, statement {number}", value

@@ -5,7 +5,7 @@ from itertools import combinations, islice
 
 from ..errors import InputError
 from ..events.schema import GENIA, GENIA_SIGNS
-from .facts import Fact
+from .facts import Fact, sorted_fact
 
 # What a reader makes of one row: its facts, or why it is skipped.
 Outcome = list[Fact] | str
@@ -34,8 +34,7 @@ PHOSPHORYLATION_SIGNS = {"phosphorylation": 1, "dephosphorylation": -1}
 
 
 def process(name: str, *themes: str) -> Fact:
-    arguments = sorted((("Theme", theme) for theme in themes), key=repr)
-    return Fact(PROCESSES[name], tuple(arguments))
+    return sorted_fact(PROCESSES[name], (("Theme", theme) for theme in themes))
 
 
 def regulation(sign: int, cause: str, theme: str | Fact) -> Fact:

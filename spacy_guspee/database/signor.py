@@ -1,7 +1,6 @@
 """SIGNOR's tables of causal interactions, with either header or, from its API, none."""
 
 from collections.abc import Iterable, Iterator
-from operator import itemgetter
 
 from ..formats.tables import Header, Row, Shape, keyword
 from .facts import Fact
@@ -28,22 +27,18 @@ GENE_PRODUCTS = {
 }
 EFFECTS = ("upregulates", "downregulates", "formcomplex", "unknown")
 # The same columns in the answer of getData.php, which has no header.
-BARE_COLUMNS = itemgetter(0, 1, 4, 5, 8, 9)
 BARE_LAYOUT = Shape(
     lambda cells: (
         keyword(cells[8]).startswith(EFFECTS)
         and not GENE_PRODUCTS.isdisjoint([keyword(cells[1]), keyword(cells[5])])
     ),
     width=10,
+    columns=(0, 1, 4, 5, 8, 9),
 )
 
 
 def read_members(rows: Iterable[Row]) -> Iterator[Outcome]:
     return ("a list of members, not an interaction" for _ in rows)
-
-
-def read_bare_signor(rows: Iterable[Row]) -> Iterator[Outcome]:
-    return read_signor((where, list(BARE_COLUMNS(cells))) for where, cells in rows)
 
 
 def read_signor(rows: Iterable[Row]) -> Iterator[Outcome]:

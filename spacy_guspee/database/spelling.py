@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable
 
 from ..events.schema import GENIA
 from ..events.structures import name_key
-from .facts import Fact, with_inner_facts
+from .facts import Fact, sorted_fact, with_inner_facts
 
 
 def speller(preferred: Iterable[str]) -> Callable[[str], str]:
@@ -29,7 +29,6 @@ def with_one_spelling(facts: Collection[Fact]) -> set[Fact]:
             (spell(role), respelled(value) if isinstance(value, Fact) else value)
             for role, value in fact.arguments
         )
-        types = sorted(set(map(spell, fact.types)))
-        return Fact(tuple(types), tuple(sorted(arguments, key=repr)))
+        return sorted_fact(map(spell, fact.types), arguments)
 
     return set(map(respelled, facts))

@@ -16,11 +16,11 @@ Reader = Callable[[Iterable[Row]], Iterator[Outcome]]
 # The first header that a file has decides, so the most particular come first.
 FORMATS: list[tuple[str, Header | Shape, Reader]] = [
     ("SIGNOR", signor.LAYOUT, signor.read_signor),
-    ("SIGNOR", signor.BARE_LAYOUT, signor.read_bare_signor),
+    ("SIGNOR", signor.BARE_LAYOUT, signor.read_signor),
     ("SIGNOR members", signor.MEMBERS_LAYOUT, signor.read_members),
     ("BioGRID", biogrid.LAYOUT, biogrid.read_biogrid),
     ("MITAB", mitab.LAYOUT, mitab.read_mitab),
-    ("MITAB", mitab.BARE_LAYOUT, mitab.read_bare_mitab),
+    ("MITAB", mitab.BARE_LAYOUT, mitab.read_mitab),
     ("OmniPath", omnipath.INTERACTIONS_LAYOUT, omnipath.read_interactions),
     ("OmniPath", omnipath.ENZYMES_LAYOUT, omnipath.read_enzymes),
     ("OmniPath", omnipath.COMPLEXES_LAYOUT, omnipath.read_complexes),

@@ -12,6 +12,7 @@ from ..events.extents import extent
 from ..events.mentions import get_mentions
 from ..events.storage import get_events
 from ..events.structures import Event, Mention
+from ..formats.output import replacing
 from .svg import draw
 
 PAGE = """<!doctype html>
@@ -75,5 +76,6 @@ def render(
             raise InputError(
                 f"{path} already exists. Choose another path, or pass overwrite=True."
             )
-        Path(path).write_text(str(picture), "utf8")
+        with replacing(Path(path)) as draft:
+            draft.write_text(str(picture), "utf8")
     return picture

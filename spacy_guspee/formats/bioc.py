@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from ..errors import InputError
+from ..errors import InputError, if_malformed
 from ..events.document import Citation, Document, Section
 from ..events.structures import Mention
 from .given_mentions import DocumentOfCollection
@@ -45,15 +45,11 @@ def _node(element: Any) -> Node:
 
 def bioc_document(where: str, node: Node) -> Document | PassedOver:
     """Put each passage at its offset, with line ends in the gaps. Leave out references."""
-    try:
+    with if_malformed(
+        f"{where}: not a BioC document ({{error}}). It needs an id, passages with "
+        "an offset, and annotations with a location's offset and length."
+    ):
         return _document(where, node)
-    except InputError:
-        raise
-    except (LookupError, TypeError, ValueError, AttributeError, OverflowError) as error:
-        raise InputError(
-            f"{where}: not a BioC document ({error!r}). It needs an id, passages with "
-            "an offset, and annotations with a location's offset and length."
-        ) from None
 
 
 def _document(where: str, node: Node) -> Document | PassedOver:

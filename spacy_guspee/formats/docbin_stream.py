@@ -18,6 +18,8 @@ from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 from srsly.msgpack import Unpacker
 
+from ..kernels.arrays import look_up
+
 CHUNK = 1 << 16
 # How many bytes of length follow each of msgpack's marks of a byte string.
 LENGTH_BYTES = {b"\xc4": 1, b"\xc5": 2, b"\xc6": 4}
@@ -60,9 +62,8 @@ class Strings:
         self.hashes = np.asarray(hashes)[self.order]
 
     def named_in(self, values: Any) -> set[str]:
-        values = np.unique(values)
-        places = np.searchsorted(self.hashes, values).clip(max=len(self.hashes) - 1)
-        found = self.order[places[self.hashes[places] == values]].tolist()
+        places = look_up(self.hashes, np.unique(values))
+        found = self.order[places[places >= 0]].tolist()
         return {
             self.packed[self.bounds[n] : self.bounds[n + 1]].decode() for n in found
         }

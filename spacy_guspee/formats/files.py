@@ -39,19 +39,19 @@ def as_text(file: IO[bytes], errors: str = "strict") -> IO[str]:
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[IO[str]]:
+def open_text(path: Path) -> Iterator[IO[str]]:
     with open_bytes(path) as file, as_text(file) as text:
         yield text
 
 
 def read_text(path: Path) -> str:
-    with _opened(path) as file:
+    with open_text(path) as file:
         return file.read()
 
 
 def numbered_lines(path: Path) -> Iterator[tuple[str, str]]:
     """Yield `file:line` and the line, for each line that is not blank."""
-    with _opened(path) as file:
+    with open_text(path) as file:
         yield from number_lines(path, file)
 
 
@@ -69,11 +69,6 @@ def parse_json(where: str, text: str, example: str) -> Any:
         raise InputError(
             f"{where}: not valid JSON ({error}). Expected: {example}"
         ) from None
-
-
-def json_lines(path: Path, example: str) -> Iterator[tuple[str, Any]]:
-    for where, line in numbered_lines(path):
-        yield where, parse_json(where, line, example)
 
 
 def is_stream(path: Path) -> bool:

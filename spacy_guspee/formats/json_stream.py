@@ -7,7 +7,10 @@ the NaN that Python and pandas write for a gap.
 import json
 import re
 from collections.abc import Container, Iterator
+from pathlib import Path
 from typing import IO, Any
+
+from ..errors import InputError
 
 CHUNK = 1 << 16
 SPACE = re.compile(r"[\s\ufeff]*")
@@ -17,21 +20,28 @@ DECODER = json.JSONDecoder()
 
 
 class JsonStream:
-    """Raises json.JSONDecodeError at the first fault."""
+    """Raises InputError at the first fault."""
 
-    def __init__(self, start: str, rest: IO[str]) -> None:
-        self._text, self._rest, self._at = start, rest, 0
+    def __init__(self, path: Path, start: str, rest: IO[str]) -> None:
+        self._path, self._text, self._rest, self._at = path, start, rest, 0
         self._lines_behind = 0
         self.has_lists = False
 
-    def line_of(self, error: json.JSONDecodeError) -> int:
-        return self._lines_behind + error.lineno
-
     def members(self, list_keys: Container[str]) -> Iterator[Any]:
         """Yield each value or item of an array; for an object with such a list, its items."""
-        while mark := self._peek():
-            for _ in self._entries("[]") if mark == "[" else [None]:
-                yield from self._member(list_keys)
+        try:
+            while mark := self._peek():
+                for _ in self._entries("[]") if mark == "[" else [None]:
+                    yield from self._member(list_keys)
+        except UnicodeDecodeError:
+            raise  # whoever opened the file explains it
+        except (ValueError, RecursionError) as error:
+            lines = getattr(error, "lineno", self._text.count("\n", 0, self._at) + 1)
+            raise InputError(
+                f"{self._path}:{self._lines_behind + lines}: not valid JSON "
+                f"({getattr(error, 'msg', error)}), so the rest of the file cannot be "
+                "read. Mend it, or download it again."
+            ) from None
 
     def _member(self, list_keys: Container[str]) -> Iterator[Any]:
         if self._peek() != "{":

@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from io import StringIO
 from itertools import chain
-from json import JSONDecodeError
 from pathlib import Path
 from typing import IO, Any
 
-from ..errors import InputError
+from ..errors import InputError, if_malformed
 from ..events.document import Document
 from ..events.mentions import PROTEIN
 from ..events.structures import Identifier, Mention
@@ -39,27 +38,19 @@ def read_json(path: Path, file: IO[bytes]) -> Iterator[Record]:
         # In a file that is named for lines, a first line cut short is one bad record.
         is_lines = has_suffix(path, ".jsonl", ".ndjson") and len(opening) > 1
         if is_long and COLLECTION_START.match(opening):
-            yield from _read_stream(path, f"{path}:1", JsonStream(start, text))
+            yield from _read_stream(f"{path}:1", JsonStream(path, start, text))
         elif opening.endswith(("{", "[", ",")) and not (is_lines or is_long):
-            yield from _read_stream(path, str(path), JsonStream(start, text))
+            yield from _read_stream(str(path), JsonStream(path, start, text))
         else:
             first = StringIO(start + (text.readline() if is_long else ""), newline="")
             for where, line in number_lines(path, chain(first, text)):
                 yield from _read_line(where, line)
 
 
-def _read_stream(path: Path, where: str, stream: JsonStream) -> Iterator[Record]:
-    try:
-        for number, member in enumerate(stream.members(COLLECTIONS), 1):
-            is_alone = number == 1 and not stream.has_lists
-            yield attempt(where if is_alone else f"{where}#{number}", _document, member)
-    except (ValueError, RecursionError) as error:
-        if isinstance(error, JSONDecodeError):
-            where = f"{path}:{stream.line_of(error)}"
-        raise InputError(
-            f"{where}: not valid JSON ({getattr(error, 'msg', error)}), so the rest of "
-            "the file cannot be read. Mend it, or download it again."
-        ) from None
+def _read_stream(where: str, stream: JsonStream) -> Iterator[Record]:
+    for number, member in enumerate(stream.members(COLLECTIONS), 1):
+        is_alone = number == 1 and not stream.has_lists
+        yield attempt(where if is_alone else f"{where}#{number}", _document, member)
 
 
 def _read_line(where: str, line: str) -> Iterator[Record]:
@@ -91,15 +82,11 @@ def _document(where: str, value: Any) -> Document | PassedOver:
     ids = (value.get("id"), value.get("pmid"), value.get("PMID"), Path(where).name)
     document = Document(_id(next(i for i in ids if i not in (None, ""))), value["text"])
     if (given := value.get("mentions")) is not None:
-        try:
+        with if_malformed(
+            f'{where}: a mention needs a "start" and an "end", as whole numbers. '
+            f"Expected: {MENTION_EXAMPLE}"
+        ):
             document.mentions = [_mention(where, document.text, m) for m in given]
-        except InputError:
-            raise
-        except (LookupError, TypeError, ValueError, AttributeError, OverflowError):
-            raise InputError(
-                f'{where}: a mention needs a "start" and an "end", as whole numbers. '
-                f"Expected: {MENTION_EXAMPLE}"
-            ) from None
     return document
 
 

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
 from itertools import count
@@ -52,14 +53,12 @@ def read_standoff(text_path: Path, events_path: Path | None = None) -> Document:
     id_ = stem_of(text_path)
     try:
         return _annotate(id_, text, entities_path, events_path)
-    except InputError as error:
+    except InputError:
         # Windows and git turn LF into CRLF after the offsets were counted.
-        try:
-            return _annotate(
-                id_, text.replace("\r\n", "\n"), entities_path, events_path
-            )
-        except InputError:
-            raise error from None
+        with suppress(InputError):
+            text = text.replace("\r\n", "\n")
+            return _annotate(id_, text, entities_path, events_path)
+        raise
 
 
 def _annotate(
@@ -154,8 +153,8 @@ def _read_events(document: Document, given: dict[str, Mention], source: Lines) -
             lines[match[1]] = where, match[2], match[3], _arguments(match)
         elif match := MODIFICATION.fullmatch(line):
             modifications[match[1].lower(), match[2]] = where
-        elif line[0] == "*":
-            equivalences.append((where, line.split()[2:]))
+        elif line[0] == "*" and (ids := line.split()[2:]):
+            equivalences.append((where, ids))
         elif not IGNORED.match(line):
             _add_span(spans, where, line, document.text)
 

@@ -51,6 +51,7 @@ class Shape(NamedTuple):
     fits: Callable[[list[str]], bool]
     width: int
     separators: str = SEPARATORS
+    columns: Sequence[int] = ()  # if given, rows get only these
 
 
 class Table(NamedTuple, Generic[Kind]):
@@ -107,22 +108,22 @@ def read_table(
         above = list(_rows(iter(head[:start]), separator, width=0))
         return _rows(chain(head[start:], lines), separator, width), above
 
-    fits: list[tuple[list[int], Kind, str, int]] = []
+    fits: list[tuple[list[int], Kind, str, Shape]] = []
     for kind, layout in layouts:
         for separator in layout.separators:
             first_rows = split[separator]
             if isinstance(layout, Shape):
                 if numbers := _fitting(layout, first_rows):
-                    fits.append((numbers, kind, separator, layout.width))
+                    fits.append((numbers, kind, separator, layout))
             elif found := _find_header(layout, first_rows):
                 start, places = found
                 rows, above = parted(start, separator)
                 return Table(kind, _columns(rows, places, first_rows[start]), above)
     if not fits:
         return None
-    (start, *_), kind, separator, width = max(fits, key=lambda fit: len(fit[0]))
+    (start, *_), kind, separator, shape = max(fits, key=lambda fit: len(fit[0]))
     rows, above = parted(start, separator)
-    return Table(kind, _aligned(rows, _margin(split[separator][start]), width), above)
+    return Table(kind, _aligned(rows, _margin(split[separator][start]), shape), above)
 
 
 def _find_header(
@@ -222,8 +223,10 @@ def _columns(
     return ((where, _picked(cells, places)) for where, cells in rows if cells != header)
 
 
-def _aligned(rows: Iterable[Row], margin: int, width: int) -> Iterator[Row]:
-    return ((where, _padded(cells[margin:], width)) for where, cells in rows)
+def _aligned(rows: Iterable[Row], margin: int, shape: Shape) -> Iterator[Row]:
+    for where, cells in rows:
+        cells = _padded(cells[margin:], shape.width)
+        yield where, [cells[place] for place in shape.columns] or cells
 
 
 def _margin(cells: list[str]) -> int:

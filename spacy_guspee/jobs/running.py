@@ -9,6 +9,7 @@ from tqdm import tqdm
 
 from ..formats.citations import sifted
 from ..formats.sources import Inputs, Source, find_sources
+from .processes import Processes
 from .report import Report
 from .scanning import scan_on
 from .shards import Position, cut_shards
@@ -80,8 +81,4 @@ def _workers(stack: ExitStack, processes: int, scheduler: str | None) -> Workers
         from .cluster import Cluster
 
         return stack.enter_context(closing(Cluster(scheduler)))
-    if not processes:
-        return None
-    from .processes import Processes
-
-    return stack.enter_context(closing(Processes(processes)))
+    return stack.enter_context(closing(Processes(processes))) if processes else None

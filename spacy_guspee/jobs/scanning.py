@@ -1,6 +1,6 @@
 """Share out the reading ahead for citations among a job's workers."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from tqdm import tqdm
@@ -26,13 +26,7 @@ def scan_on(workers: Workers | None, files: Sequence[Numbered]) -> Iterator[Sigh
         desc="Reading ahead", total=len(files), unit=" files", disable=None, delay=2
     ) as bar:
         if workers:
-            calls = (
-                (
-                    batch,
-                    partial(_scan_if_seen, _absolute(batch), list(map(_size, batch))),
-                )
-                for batch in there
-            )
+            calls = ((batch, _scanner_of(batch)) for batch in there)
             for batch, future in submitted(workers, calls):
                 try:
                     sightings = workers.result(future)
@@ -49,8 +43,9 @@ def _size(file: Numbered) -> int:
     return file[1].path.stat().st_size
 
 
-def _absolute(files: Sequence[Numbered]) -> list[Numbered]:
-    return [(n, source.absolute()) for n, source in files]
+def _scanner_of(files: Sequence[Numbered]) -> Callable[[], list[Sighting] | None]:
+    absolute = [(number, source.absolute()) for number, source in files]
+    return partial(_scan_if_seen, absolute, list(map(_size, files)))
 
 
 def _scan_if_seen(files: list[Numbered], sizes: list[int]) -> list[Sighting] | None:
