@@ -60,6 +60,7 @@ def _add_appositions(
 
 
 def _join_hyphenated_runs(nodes: Nodes) -> None:
+    """A lone hyphen or slash joins the token that it touches, and a word after it."""
     is_joiner = (nodes.count(JOINERS) == 1) & (nodes.ends - nodes.starts == 1)
     if not is_joiner.any():
         return
@@ -68,11 +69,9 @@ def _join_hyphenated_runs(nodes: Nodes) -> None:
     joins_left[after[[word[:1].isalnum() for word in nodes.words_at(after)]]] = True
     joins_left[1:-1] &= nodes.ends[:-1] == nodes.starts[1:]
     joins_left[0] = False
-    if joins_left.any():
-        firsts, lasts = (
-            (joins_left[:-1] != joins_left[1:]).nonzero()[0].reshape(-1, 2).T
-        )
-        nodes.merge(nodes.starts[firsts], nodes.ends[lasts])
+    turns = (joins_left[:-1] != joins_left[1:]).nonzero()[0]
+    if len(turns):
+        nodes.merge(nodes.starts[turns[::2]], nodes.ends[turns[1::2]])
 
 
 def _split_words(nodes: Nodes, edges: Ints) -> None:
@@ -110,33 +109,35 @@ def _parts(text: str, is_mention: bool) -> tuple[int, ...]:
 
 def _put_pieces(nodes: Nodes, words: Ints, starts: Ints, ends: Ints) -> None:
     """A slash coordinates. Other pieces hang on the next, and the last is the word."""
-    is_later = words[1:] == words[:-1]
-    gaps = nodes.texts(ends[:-1], np.where(is_later, starts[1:], ends[:-1]))
+    is_first = np.append(True, words[1:] != words[:-1])
+    gaps = nodes.texts(ends[:-1], np.where(is_first[1:], ends[:-1], starts[1:]))
     is_conjunct = np.array([False, *["/" in gap for gap in gaps]])
-    rows = words + np.append(0, is_later.cumsum())
-    leaders = (~is_conjunct).nonzero()[0]
-    is_top = np.append(words[leaders[1:]] != words[leaders[:-1]], True)
-    tops, lower = leaders[is_top], leaders[~is_top]
+    leaders = (~is_conjunct).nonzero()[0]  # each is the first of its conjuncts
+    is_top = np.append(is_first[leaders[1:]], True)
+    rows = _copy_for_pieces(nodes, words, is_first, leaders[is_top])
+    nodes.resize(rows, starts, ends)
 
-    copies = np.bincount(words[1:][is_later], minlength=len(nodes)) + 1
+    def attach(pieces: Ints, heads: Ints, label: str) -> None:
+        nodes.heads[rows[pieces]] = rows[heads]
+        nodes.tags[rows[pieces]], nodes.labels[rows[pieces]] = keys("NN", label)
+
+    is_last = np.append(is_first[1:], True)
+    nodes.tags[rows[nodes.has_label("amod")[rows] & ~(is_first & is_last)]] = keys("JJ")
+    attach(leaders[~is_top], leaders[1:][~is_top[:-1]], "hyphen")
+    attach(is_conjunct, leaders[(~is_conjunct).cumsum()[is_conjunct] - 1], "conj")
+    suffixes = rows[is_last & ~is_first & ~is_conjunct & nodes.has_label("conj")[rows]]
+    for suffix in suffixes[nodes.heads[suffixes - 1] == suffixes].tolist():
+        _share_suffix(nodes, suffix)
+
+
+def _copy_for_pieces(nodes: Nodes, words: Ints, is_first: Flags, tops: Ints) -> Ints:
+    """Return a row for each piece, a copy of its word. The tops get the children."""
+    rows = words + (~is_first).cumsum()
+    copies = 1 + np.bincount(words[~is_first], minlength=len(nodes))
     successors = copies.cumsum() - 1
     successors[words[tops]] = rows[tops]
     nodes.take(np.arange(len(nodes)).repeat(copies), successors)
-    nodes.resize(rows, starts, ends)
-    split = rows[tops[copies[words[tops]] > 1]]
-    nodes.tags[split[nodes.has_label("amod")[split]]] = keys("JJ")
-    conjuncts = rows[leaders[(~is_conjunct).cumsum() - 1]][is_conjunct]
-    for pieces, heads, label in (
-        (rows[lower], rows[leaders[1:][~is_top[:-1]]], "hyphen"),
-        (rows[is_conjunct], conjuncts, "conj"),
-    ):
-        nodes.heads[pieces] = heads
-        nodes.tags[pieces], nodes.labels[pieces] = keys("NN", label)
-    is_last = np.append(~is_later, True)
-    suffixes = rows[is_last & ~is_conjunct & np.append(False, is_later)]
-    is_stem = nodes.heads[suffixes - 1] == suffixes
-    for suffix in suffixes[is_stem & nodes.has_label("conj")[suffixes]].tolist():
-        _share_suffix(nodes, suffix)
+    return rows
 
 
 def _share_suffix(nodes: Nodes, suffix: int) -> None:
