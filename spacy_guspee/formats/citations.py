@@ -4,7 +4,6 @@ The citations wait in a temporary SQLite file. Memory holds at most a byte a rec
 """
 
 import pickle
-import re
 import sqlite3
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -34,6 +33,7 @@ REASONS = (
     "retracted papers",
 )
 KEPT, REPLACED, ABSTRACT, ANNOTATED, DELETED, RETRACTED = range(len(REASONS))
+MARKS = bytes(code for code in range(128) if not chr(code).isalnum())
 
 
 class Sighting(NamedTuple):
@@ -143,7 +143,7 @@ def _sightings(file: int, records: Iterable[Record]) -> Iterator[Sighting]:
 
 def _checksum(text: str) -> int:
     """Formats differ in spaces, marks and Greek letters."""
-    return crc32(re.sub(r"[\W_]+", "", Folded(text).text.lower()).encode())
+    return crc32(Folded(text).text.lower().encode().translate(None, MARKS))
 
 
 def _judge(sightings: Iterable[Sighting]) -> dict[int, bytearray]:
