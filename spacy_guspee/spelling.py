@@ -62,7 +62,7 @@ class Folded:
     """A folded text. Its offsets and those of the original convert both ways."""
 
     def __init__(self, original: str) -> None:
-        self._original = original
+        self.original = original
         # The edges of each replacement that changed the length, on both sides.
         self._before: list[int] = []
         self._after: list[int] = []
@@ -93,14 +93,14 @@ class Folded:
         return new
 
     def _at_line_end(self, start: int, end: int) -> str:
-        before = self._original[max(0, start - MAX_WORD) : start]
+        before = self.original[max(0, start - MAX_WORD) : start]
         left = LETTERS.findall(before[::-1])[0][::-1]
-        right = LETTERS.findall(self._original[end : end + MAX_WORD])[0]
+        right = LETTERS.findall(self.original[end : end + MAX_WORD])[0]
         return _between(left, right, self._own_words)
 
     @cached_property
     def _own_words(self) -> set[str]:
-        found = re.findall(r"([a-z]+)(?=(-[a-z]+)?)", self._original.lower())
+        found = re.findall(r"([a-z]+)(?=(-[a-z]+)?)", self.original.lower())
         return {word + more for word, after in found for more in ("", after)}
 
     def offsets(self, original: ArrayLike) -> Ints:

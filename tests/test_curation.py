@@ -5,8 +5,9 @@ import pytest
 
 from spacy_guspee import Identifier
 from spacy_guspee.curation import KnownFacts, Tally, find_evidence, tally
-from spacy_guspee.curation.evidence import MAX_CONTEXT, Omission
+from spacy_guspee.curation.evidence import MAX_CONTEXT
 from spacy_guspee.database.facts import Fact
+from spacy_guspee.events.flattening import Omission
 from spacy_guspee.formats.documents import read_annotated
 from spacy_guspee.pipeline.docs import make_doc
 

@@ -8,7 +8,6 @@ import pytest
 
 from spacy_guspee import InputError
 from spacy_guspee.curation.known import KnownFacts
-from spacy_guspee.curation.relations import BINDS, GENERAL, Relation
 from spacy_guspee.database import reading, signor
 from spacy_guspee.database.facts import Fact, readings
 from spacy_guspee.database.reading import read_database, survey_database
@@ -20,6 +19,7 @@ from spacy_guspee.database.relations import (
     UNNAMED,
 )
 from spacy_guspee.database.tables import DATE
+from spacy_guspee.events.relations import BINDS, GENERAL, Relation
 from spacy_guspee.formats.tables import read_table
 
 from .helpers import EXPRESSION, NEG, POS, ROOT, fact

@@ -12,6 +12,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 import spacy_guspee
+from spacy_guspee import get_mentions
 from spacy_guspee.cli.curate import curate
 from spacy_guspee.cli.extract import extract
 from spacy_guspee.cli.parse import parse
@@ -131,7 +132,9 @@ def writer(write: Callable[[list[Doc]], object], source: Path, scratch: Path) ->
 
 
 def write_jsonl(docs: list[Doc]) -> None:
-    drain(format_jsonl("", doc._.events) for doc in docs)
+    drain(
+        format_jsonl("", doc._.events, get_mentions(doc), doc._.facts) for doc in docs
+    )
 
 
 def write_standoff(docs: list[Doc]) -> None:

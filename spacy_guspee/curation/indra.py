@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from typing import Any, TextIO
 from uuid import NAMESPACE_OID, uuid5
 
+from ..events.relations import BINDS, GENERAL, Relation, theme_chains
 from ..events.structures import Mention
 from ..names.identifiers import ids_of
 from .evidence import Evidence
-from .relations import BINDS, GENERAL, Relation, theme_chains
 from .tally import Row
 
 MODIFICATIONS = ("phosphorylation", "ubiquitination", "acetylation", "methylation")
@@ -105,4 +105,5 @@ def _is_direct(evidence: Evidence) -> bool:
     event = evidence.event
     triggers = {e.trigger.start_char for c, _ in theme_chains(event) for e in c}
     is_physical = evidence.relation.aspect in (BINDS.aspect, *MODIFICATIONS)
-    return is_physical and len(triggers) == 1 and not evidence.flattened
+    is_own = event.type != str(evidence.relation) or evidence.relation == BINDS
+    return is_physical and is_own and len(triggers) == 1 and not evidence.flattened

@@ -8,9 +8,7 @@ from itertools import combinations, product
 from typing import NamedTuple
 
 from ..database.facts import Fact, with_inner_facts
-from ..events.schema import GENIA_SIGNS
-from ..events.structures import Mention, name_key
-from .relations import (
+from ..events.relations import (
     BINDING,
     BINDS,
     CAUSE,
@@ -23,6 +21,8 @@ from .relations import (
     net_potency,
     theme_chains,
 )
+from ..events.schema import GENIA_SIGNS
+from ..events.structures import Mention, name_key
 
 _Chain = tuple[tuple[str, ...], ...]  # each step's possible types, outermost first
 _Collapsed = tuple[frozenset[str], int]

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import TextIO
 
+from ..events.relations import COMPLEX, GENERAL
 from ..events.structures import Mention
-from .relations import COMPLEX, GENERAL
 from .tally import BEST_SENTENCES, Row
 
 MAX_LISTED_DOCUMENTS = 50

@@ -5,11 +5,12 @@ from collections.abc import Iterable
 from math import fsum, prod
 from typing import NamedTuple
 
+from ..events.flattening import Omission
+from ..events.relations import Relation
 from ..events.structures import Mention, name_key
 from ..names.identifiers import ids_of
-from .evidence import Evidence, Findings, Omission
+from .evidence import Evidence, Findings
 from .known import KnownFacts, Status
-from .relations import Relation
 
 BEST_SENTENCES = 3
 # Papers past this many on one fact are counted, but their ids are not kept.

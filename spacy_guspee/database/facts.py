@@ -15,6 +15,7 @@ Argument = tuple[str, "str | Fact"]  # a role, and a name or an inner fact
 class Fact(NamedTuple):
     types: tuple[str, ...]  # several where the fact leaves its type open
     arguments: tuple[Argument, ...]
+    documents: tuple[str, ...] = ()  # the ids that its curator cited, on an outer fact
 
 
 def sorted_fact(types: Iterable[str], arguments: Iterable[Argument]) -> Fact:

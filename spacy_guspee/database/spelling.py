@@ -29,6 +29,7 @@ def with_one_spelling(facts: Collection[Fact]) -> set[Fact]:
             (spell(role), respelled(value) if isinstance(value, Fact) else value)
             for role, value in fact.arguments
         )
-        return sorted_fact(map(spell, fact.types), arguments)
+        own = sorted_fact(map(spell, fact.types), arguments)
+        return own._replace(documents=fact.documents)
 
     return set(map(respelled, facts))

@@ -2,7 +2,9 @@
 
 A mention is (shift, text, label, id, identifiers), and an event is (type, shift, word,
 score, arguments, negated, speculated). An argument is (role, mention), or for an event
-(role, shift to its token, place on that token). Shifts count from the record's token.
+(role, shift to its token, place on that token). A fact is (relation, score, negated,
+speculated, flattened, event, source, target, site, trigger, cue).
+Shifts count from the record's token.
 """
 
 from bisect import bisect_right
@@ -13,7 +15,7 @@ from typing import Any
 from spacy.tokens import Doc
 
 from ..errors import InputError
-from .structures import MAX_DEPTH, Event, Identifier, Mention, in_text_order
+from .structures import MAX_DEPTH, Event, Identifier, Mention, TextFact, in_text_order
 
 Records = dict[int, Any]  # by the offset of their token
 
@@ -41,22 +43,55 @@ def mention_records(starts: Sequence[int], mentions: Iterable[Mention]) -> Recor
     return records
 
 
-def event_records(starts: Sequence[int], events: Iterable[Event]) -> Records:
-    ordered = in_text_order(events)
-    records: Records = defaultdict(list)
+def _addresses(
+    starts: Sequence[int], ordered: list[Event]
+) -> dict[int, tuple[int, int]]:
+    """Return each event's token, and its place there."""
+    counts: dict[int, int] = defaultdict(int)
     addresses = {}
     for event in ordered:
         offset = _token_start(starts, event.trigger)
-        addresses[id(event)] = offset, len(records[offset])
-        records[offset].append(None)
-    for event, (offset, place) in zip(ordered, addresses.values(), strict=True):
+        addresses[id(event)] = offset, counts[offset]
+        counts[offset] += 1
+    return addresses
+
+
+def fact_records(
+    starts: Sequence[int], facts: Sequence[TextFact], events: list[Event]
+) -> Records:
+    """events: All that are stored with them."""
+    addresses = _addresses(starts, in_text_order(events)) if facts else {}
+    records: Records = defaultdict(list)
+    for fact in facts:
+        offset, address = (
+            _token_start(starts, fact.source),
+            addresses.get(id(fact.event)),
+        )
+        mentions = fact.source, fact.target, fact.site, fact.trigger, fact.cue
+        records[offset].append(
+            (
+                fact.relation,
+                float(fact.score),
+                *map(bool, (fact.negated, fact.speculated, fact.flattened)),
+                address and (address[0] - offset, address[1]),
+                *(mention and _record(mention, offset) for mention in mentions),
+            )
+        )
+    return records
+
+
+def event_records(starts: Sequence[int], events: Iterable[Event]) -> Records:
+    ordered = in_text_order(events)
+    records: Records = defaultdict(list)
+    addresses = _addresses(starts, ordered)
+    for event, (offset, _) in zip(ordered, addresses.values(), strict=True):
         arguments = [
             (role, address[0] - offset, address[1])
             if (address := addresses.get(id(value)))
             else (role, _record(value, offset))  # type: ignore[arg-type]
             for role, value in event.arguments
         ]
-        records[offset][place] = (
+        record = (
             event.type,
             event.trigger.start_char - offset,
             event.trigger.text,
@@ -65,6 +100,7 @@ def event_records(starts: Sequence[int], events: Iterable[Event]) -> Records:
             bool(event.negated),
             bool(event.speculated),
         )
+        records[offset].append(record)
     return records
 
 
@@ -98,6 +134,26 @@ class Reader:
             raise InputError(
                 f"This Doc's stored events nest more than {MAX_DEPTH} deep."
             ) from None
+
+    def facts(self, records: Records) -> list[TextFact]:
+        """Its own records are the events that these point to."""
+        facts = []
+        for offset in sorted(records):
+            for relation, score, negated, speculated, flattened, at, *stored in records[
+                offset
+            ]:
+                source, target, site, trigger, cue = (
+                    m and self._mention(offset, *m) for m in stored
+                )
+                if source and target:
+                    event = at and self._event(offset + at[0], at[1])
+                    parts = site, event, trigger, cue, flattened
+                    facts.append(
+                        TextFact(
+                            source, relation, target, score, negated, speculated, *parts
+                        )
+                    )
+        return facts
 
     def _mention(
         self, offset: int, shift: int, text: str, label: str, id_: Any, stored: Any

@@ -1,4 +1,4 @@
-"""The two public data types: a stretch of text, and an event."""
+"""The public data types: a stretch of text, an event, and a fact."""
 
 import re
 from collections.abc import Iterable
@@ -71,6 +71,28 @@ class Event:
         arguments = ", ".join(f"{role}={value}" for role, value in self.arguments)
         marks = "maybe " * self.speculated + "not " * self.negated
         return f"{marks}{self.type}({arguments})"
+
+
+@dataclass(frozen=True, slots=True)
+class TextFact:
+    """What a sentence says of two entities."""
+
+    source: Mention
+    relation: str
+    target: Mention
+    score: float = 1.0
+    negated: bool = False  # the sentence denies it
+    speculated: bool = False
+    site: Mention | None = None
+    event: Event | None = None
+    trigger: Mention | None = None  # the word that joins the two
+    cue: Mention | None = None  # words such as "siRNA" that changed the sign
+    flattened: bool = False  # the event nests more than the fact can say
+
+    def __str__(self) -> str:
+        marks = "maybe " * self.speculated + "not " * self.negated
+        site = f" at {self.site}" if self.site else ""
+        return f"{marks}{self.source} {self.relation} {self.target}{site}"
 
 
 @lru_cache(maxsize=1 << 16)

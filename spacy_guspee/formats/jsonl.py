@@ -1,14 +1,38 @@
-"""Write events as JSON Lines, one document a line."""
+"""Write mentions, events and facts as JSON Lines, one document a line."""
 
 import json
 from collections.abc import Sequence
 from typing import Any
 
-from ..events.structures import Event, Mention
+from ..events.structures import Event, Mention, TextFact
 
 
-def format_jsonl(id_: str, events: Sequence[Event]) -> str:
-    return json.dumps({"id": id_, "events": list(map(_event, events))}) + "\n"
+def format_jsonl(
+    id_: str,
+    events: Sequence[Event],
+    mentions: Sequence[Mention],
+    facts: Sequence[TextFact],
+) -> str:
+    line = {
+        "id": id_,
+        "events": list(map(_event, events)),
+        "mentions": list(map(_entity, mentions)),
+        "facts": list(map(_fact, facts)),
+    }
+    return json.dumps(line) + "\n"
+
+
+def _fact(fact: TextFact) -> dict[str, Any]:
+    return {
+        "source": _entity(fact.source),
+        "relation": fact.relation,
+        "target": _entity(fact.target),
+        "score": round(fact.score, 4),
+        "negated": fact.negated,
+        "speculated": fact.speculated,
+        "site": fact.site and _mention(fact.site),
+        "trigger": fact.trigger and _mention(fact.trigger),
+    }
 
 
 def _event(event: Event) -> dict[str, Any]:

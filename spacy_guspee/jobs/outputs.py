@@ -39,7 +39,7 @@ class JsonlFile:
 
     @staticmethod
     def line(doc: Doc, document: Document) -> str:
-        return format_jsonl(document.id, doc._.events)
+        return format_jsonl(document.id, doc._.events, get_mentions(doc), doc._.facts)
 
     def begin(self, results: Path) -> None:
         self.guard.check(self.path)

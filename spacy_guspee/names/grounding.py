@@ -49,4 +49,4 @@ def _renamed(fact: Fact, names: Mapping[str, str]) -> Fact:
     # Arguments are sorted, and only the fillers of one role can change places.
     if len(dict(arguments)) < len(arguments):
         arguments.sort(key=repr)
-    return Fact(fact.types, tuple(arguments))
+    return fact._replace(arguments=tuple(arguments))

@@ -9,8 +9,8 @@ from spacy.training import Example
 from spacy.vocab import Vocab
 
 from ..errors import InputError
-from ..events.anchors import clear_records, has_records
-from ..events.storage import EVENTS
+from ..events.anchors import has_records
+from ..events.storage import EVENTS, clear_events
 from ..formats.folders import find_files
 
 Paths = Iterable[Path | str] | Path | str | None
@@ -45,13 +45,13 @@ class Corpus:
     def __call__(self, nlp: Language) -> Iterator[Example]:
         for doc in self.docs(nlp.vocab):
             predicted = doc.copy()
-            clear_records(predicted, EVENTS)
+            clear_events(predicted)
             yield Example(predicted, doc)
 
     def docs(self, vocab: Vocab) -> Iterator[Doc]:
         """Yield the references alone, which is several times as fast."""
         for _, doc in read_docbins(self.text, vocab):
-            clear_records(doc, EVENTS)
+            clear_events(doc)
             yield doc
         for name, paths in self.annotated.items():
             for path, doc in read_docbins(as_paths(paths), vocab):

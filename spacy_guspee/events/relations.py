@@ -1,15 +1,16 @@
 """Collapse a chain of nested events into one signed relation between two entities."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from math import prod
 from typing import Any, NamedTuple
 
-from ..database.facts import Fact
-from ..events.structures import Event
+from ..errors import InputError
 
 Signs = Mapping[str, int]
 
-THEME, CAUSE, BINDING = "Theme", "Cause", "Binding"
+THEME, CAUSE, SITE, BINDING = "Theme", "Cause", "Site", "Binding"
 # What of the target is changed. GENERAL is "A activates B", which does not say.
 GENERAL, COMPLEX = "general", "complex"
 # A type that is not listed is an aspect of its own, such as "ubiquitination".
@@ -30,6 +31,8 @@ ASPECTS = {
 # Whether more of an aspect means more of the protein at work. Phosphorylation and
 # the like switch some proteins on and others off.
 POTENCY = {GENERAL: 1, "expression": 1, "transport": 1, "binding": 1, "degradation": -1}
+VERBS = {1: "increases", -1: "decreases", 0: "controls"}
+PLAIN_VERBS = {1: "activates", -1: "inhibits", 0: "regulates"}
 
 
 class Relation(NamedTuple):
@@ -40,21 +43,39 @@ class Relation(NamedTuple):
         if self.aspect == COMPLEX:
             return "binds"
         if self.aspect == GENERAL:
-            return {1: "activates", -1: "inhibits", 0: "regulates"}[self.sign]
-        verb = {1: "increases", -1: "decreases", 0: "controls"}[self.sign]
-        return f"{verb}-{self.aspect}-of"
+            return PLAIN_VERBS[self.sign]
+        return f"{VERBS[self.sign]}-{self.aspect}-of"
 
 
 BINDS = Relation(COMPLEX, 0)
 
 
-def fillers(event: Event | Fact, role: str) -> list[Any]:
+@lru_cache(maxsize=1024)
+def read_relation(name: str) -> Relation:
+    """The inverse of `str`. "increases-deacetylation-of" is a decrease of acetylation."""
+    verb, *aspect = re.split(r"[-\s]+", name.strip().lower())
+    if verb == "binds" and not aspect:
+        return BINDS
+    for sign in VERBS:
+        if verb == PLAIN_VERBS[sign] and not aspect:
+            return Relation(GENERAL, sign)
+        if verb == VERBS[sign] and len(aspect) > 1 and aspect[-1] == "of":
+            own = step("-".join(aspect[:-1]).capitalize(), {})
+            return Relation(own.aspect, sign * own.sign)
+    raise InputError(
+        f"{name!r} is not a relation. Use binds, activates, inhibits, regulates, or "
+        "increases-, decreases- or controls-X-of, such as increases-expression-of"
+    )
+
+
+def fillers(event: Any, role: str) -> list[Any]:
+    """event: An event, or a database's fact."""
     return [value for name, value in event.arguments if name == role]
 
 
 def theme_chains(value: Any) -> Iterator[tuple[tuple[Any, ...], Any]]:
     """Follow Themes down to each entity. Yield the events or facts passed, and it."""
-    if not isinstance(value, Event | Fact):
+    if not hasattr(value, "arguments"):
         yield (), value
         return
     for theme in fillers(value, THEME):

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import NamedTuple
 
-from spacy.tokens import Token
+from spacy.tokens import Doc, Token
 
-from ..events.structures import Mention
 from ..spelling import Folded
+from .structures import Mention
 
 WINDOW = 60  # characters read on each side of a mention
 RNA = "(?:si|sh)RNAs?|RNAi|antisense|(?:small|short) (?:interfering|hairpin) RNAs?"
@@ -101,9 +102,9 @@ def find_perturbation(folded: Folded, mention: Mention) -> Perturbation | None:
     return min(found, key=lambda perturbation: perturbation.sign, default=None)
 
 
-def agent_phrases(trigger: Mention) -> list[range]:
+def agent_phrases(doc: Doc, trigger: Mention) -> list[range]:
     """Return the characters of whatever the parse says brings a trigger about."""
-    span = trigger.span
+    span = replace(trigger, doc=doc).span
     if span is None or span.start_char != trigger.start_char:
         return []
     word = span.root
