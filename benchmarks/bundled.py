@@ -5,11 +5,11 @@ from dataclasses import replace
 import spacy
 
 import spacy_guspee
-from spacy_guspee.events.scoring import TOTAL
+from spacy_guspee.events.scoring import TOTAL, as_annotated, score_events
 from spacy_guspee.pipeline.docs import process
 from spacy_guspee.pipeline.loading import Recipe, load_for_extraction
 
-from .experiment import gold, percent, print_table, scores
+from .experiment import gold, percent, print_table
 
 
 def main() -> None:
@@ -28,8 +28,14 @@ def main() -> None:
         ("en_core_web_sm's parser, proteins given", web, given),
         ("bundled parser and protein tagger", spacy_guspee.load(), raw),
     ):
-        counts = scores(doc for doc, _ in process(nlp, documents))[TOTAL]
-        rows.append([name, *percent(counts.recall, counts.precision, counts.f1)])
+        found = (doc._.events for doc, _ in process(nlp, documents))
+        pairs = list(zip(gold("devel"), found, strict=True))
+        readings = {name: as_annotated(pairs)}
+        if documents is raw:
+            readings["the same, with families and chemicals counted as wrong"] = pairs
+        for label, own in readings.items():
+            counts = score_events(own)[TOTAL]
+            rows.append([label, *percent(counts.recall, counts.precision, counts.f1)])
     print_table(["Pipeline", "Recall", "Precision", "F1"], rows)
 
 

@@ -3,13 +3,16 @@
 from pathlib import Path
 from typing import Annotated, Any
 
+import numpy as np
 import spacy
 import srsly
 import typer
 from spacy.language import Language
 
 from spacy_guspee.bundle import BUNDLED
+from spacy_guspee.learning.hashed import WEIGHTS
 
+STEPS = 64  # in one unit of a tagger's weight
 DESCRIPTION = (
     "Nested biomedical events from raw text. Corpus annotations (c) GENIA Project."
 )
@@ -18,6 +21,7 @@ DESCRIPTION = (
 def main(
     syntax: Annotated[Path, typer.Option()] = BUNDLED,
     proteins: Annotated[Path, typer.Option()] = BUNDLED,
+    names: Annotated[Path, typer.Option()] = BUNDLED / "guspee_names",
     events: Annotated[Path, typer.Option()] = BUNDLED,
     event_parser: Annotated[Path | None, typer.Option()] = None,
 ) -> None:
@@ -26,18 +30,34 @@ def main(
     nlp = spacy.blank("en", config={"nlp": {"tokenizer": tokenizer, "batch_size": 32}})
     nlp.meta.update(name="guspee", version="0.1.0", description=DESCRIPTION)
     nlp.meta["spacy_version"] = ">=3.8.0,<3.9.0"
-    nlp.add_pipe("guspee_proteins", source=spacy.load(proteins))
+    round_weights(nlp.add_pipe("guspee_proteins", source=spacy.load(proteins)))
     nlp.add_pipe("guspee_sentences")
     parser = spacy.load(syntax)
     for name in ("tok2vec", "tagger", "lemmatizer", "parser"):
         nlp.add_pipe(name, source=parser)
-    nlp.add_pipe("guspee", source=spacy.load(events))
+    linker: Any = nlp.add_pipe("guspee_names")
+    linker.from_disk(names)
+    admit_stand_ins(nlp.add_pipe("guspee", source=spacy.load(events)))
     nlp.to_disk(BUNDLED)
     srsly.write_json(BUNDLED / "vocab" / "strings.json", needed_strings(nlp))
     if event_parser:
         # Beside the pipeline and not in it, so that `load()` runs one extractor.
         pipe: Any = spacy.load(event_parser).get_pipe("event_parser")
+        admit_stand_ins(pipe)
         pipe.to_disk(BUNDLED / "event_parser", exclude=["vocab"])
+
+
+def round_weights(tagger: Any) -> None:
+    """Coarse weights tag as well as fine ones, and take a fifth of the wheel's bytes."""
+    [layer] = tagger.model.layers
+    layer.set_param(WEIGHTS, np.round(layer.get_param(WEIGHTS) * STEPS) / STEPS + 0)
+
+
+def admit_stand_ins(extractor: Any) -> None:
+    """Training does this too, unless it is given a schema."""
+    for layer in extractor.model.walk():
+        if "schema" in layer.attrs:
+            layer.attrs["schema"] = layer.attrs["schema"].with_stand_ins()
 
 
 def needed_strings(nlp: Language) -> list[str]:

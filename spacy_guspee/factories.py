@@ -13,7 +13,7 @@ from spacy.training import Example
 from spacy.util import registry
 from thinc.api import Model, Optimizer
 
-from .events.mentions import PROTEIN_LABELS
+from .events.mentions import FAMILY, PROTEIN_LABELS
 from .syntax.sentences import split_sentences
 from .syntax.tokenizer import make_tokenizer
 
@@ -91,14 +91,18 @@ def make_protein_tagger(nlp: Language, name: str, model: Model) -> Any:
 @Language.factory(
     "guspee_names",
     assigns=["token._.guspee_mentions"],
-    default_config={"labels": list(PROTEIN_LABELS), "spans_key": None},
+    default_config={
+        "labels": [*PROTEIN_LABELS, FAMILY.lower()],
+        "spans_key": None,
+        "bundled": True,
+    },
 )
 def make_name_linker(
-    nlp: Language, name: str, labels: list[str], spans_key: str | None
+    nlp: Language, name: str, labels: list[str], spans_key: str | None, bundled: bool
 ) -> Any:
     from .pipeline.names import NameLinker
 
-    return NameLinker(name, labels=labels, spans_key=spans_key)
+    return NameLinker(name, labels=labels, spans_key=spans_key, bundled=bundled)
 
 
 @Language.factory("guspee_tok2vec", assigns=["doc.tensor"])

@@ -23,7 +23,7 @@ RAISES = "STAT3 increases-expression-of SOCS3"
     [
         (
             "STAT3 activates IL-6-induced SOCS3.",
-            ["IL-6 activates SOCS3", "STAT3 activates SOCS3"],
+            ["IL6 activates SOCS3", "STAT3 activates SOCS3"],
         ),
         ("STAT3 siRNA decreased SOCS3 expression.", [RAISES]),
         ("STAT3 knockdown decreased SOCS3 expression.", [RAISES]),
@@ -32,21 +32,21 @@ RAISES = "STAT3 increases-expression-of SOCS3"
         ("The STAT3 inhibitor stattic blocked SOCS3 expression.", [RAISES]),
         ("STAT3-deficient cells showed reduced SOCS3 expression.", [RAISES]),
         ("Overexpression of STAT3 increased SOCS3 expression.", [RAISES]),
-        ("Inhibiting STAT3 activates JNK1.", ["STAT3 inhibits JNK1"]),
+        ("Inhibiting STAT3 activates JNK1.", ["STAT3 inhibits MAPK8"]),
         (
             "Loss of PTEN increased Akt phosphorylation.",
-            ["PTEN decreases-phosphorylation-of Akt"],
+            ["PTEN decreases-phosphorylation-of AKT"],
         ),
         (
             "PTEN inhibited Akt phosphorylation.",
-            ["PTEN decreases-phosphorylation-of Akt"],
+            ["PTEN decreases-phosphorylation-of AKT"],
         ),
         ("IL-4 did not cause STAT1 phosphorylation.", []),
         ("IL-4 failed to induce CD23 expression.", []),
         ("JAK2 phosphorylates STAT5.", ["JAK2 increases-phosphorylation-of STAT5"]),
         (
             "IL-6 increased SOCS3 expression in STAT3-deficient cells.",
-            ["IL-6 increases-expression-of SOCS3"],
+            ["IL6 increases-expression-of SOCS3"],
         ),
     ],
 )

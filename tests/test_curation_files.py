@@ -136,10 +136,10 @@ def test_the_command(tmp_path):
     assert sorted(path.name for path in (tmp_path / "out").iterdir()) == FILES
     rows = table((tmp_path / "out" / "facts.tsv").read_text())
     assert {(r["source"], r["relation"], r["target"], r["status"]) for r in rows} == {
-        ("IL-4", "increases-expression-of", "CD23", "contradicting"),
-        ("PTEN", "decreases-phosphorylation-of", "Akt", "new"),
+        ("IL4", "increases-expression-of", "FCER2", "contradicting"),
+        ("PTEN", "decreases-phosphorylation-of", "AKT", "new"),
         ("CD40", "binds", "TRAF2", "known"),
-        ("IL-4", "regulates", "STAT6", "new"),
+        ("IL4", "regulates", "STAT6", "new"),
     }
     assert "4 facts from 3 documents: 1 known, 2 new, 1 contradicting" in summary
     assert "1 only inside an inhibition" in summary

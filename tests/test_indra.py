@@ -23,7 +23,7 @@ REFERENCES = {
     "6774": {"EGID": "6774"},
     "HGNC:11364": {"HGNC": "11364"},
     "ENSG00000168610": {"ENSEMBL": "ENSG00000168610"},
-    "T2": {},
+    "T2": {"HGNC": "11364"},  # no identifier, so the name APRF decides
 }
 HGNC = (
     "hgnc_id,symbol,entrez_id,uniprot_ids,ensembl_gene_id\n"

@@ -57,6 +57,7 @@ def tables(write, tmp_path):
 @pytest.fixture
 def linker(tables):
     nlp = spacy.blank("en")
+    nlp.add_pipe("guspee_names", config={"bundled": False})
     attach_names(nlp, tables)
     return nlp
 
@@ -240,7 +241,7 @@ def test_a_config_names_the_tables(tables):
 def test_damaged_or_newer_names_are_refused(linker, tmp_path):
     linker.to_disk(tmp_path / "saved")
     file = tmp_path / "saved" / "guspee_names" / "names.bin"
-    newer = zlib.compress(srsly.msgpack_dumps({"format": 2}))
+    newer = zlib.compress(srsly.msgpack_dumps({"format": 3}))
     for data, message in (file.read_bytes()[:-9], "damaged"), (newer, "Upgrade"):
         file.write_bytes(data)
         with pytest.raises(InputError, match=rf"names\.bin.*{message}"):

@@ -11,7 +11,7 @@ import srsly
 from typer import Argument, Option
 
 from ..errors import InputError
-from ..events.scoring import Counts, score_events, score_modifications
+from ..events.scoring import Counts, as_annotated, score_events, score_modifications
 from ..formats.documents import read_annotated
 from ..formats.files import file_beside, stem_of
 from ..formats.folders import ANNOTATIONS, find_files
@@ -38,6 +38,7 @@ def evaluate(
     """Score events as BioNLP'09 does: approximate span and recursive matching.
 
     Negation and Speculation (Task 3) follow the Total, if the gold data marks any.
+    Families and chemicals are left out of the answers, unless the gold data marks some.
     """
     found, omissions = InputFiles(), Omissions()
     # Either folder may lie within the other.
@@ -83,6 +84,7 @@ def evaluate(
             progress(texts, "Scoring"), read_annotated(texts), strict=True
         )
     ]
+    pairs = as_annotated(pairs)
     scores = score_events(pairs, strict=strict)
     modifications = score_modifications(pairs, strict=strict)
     if any(counts.gold for counts in modifications.values()):

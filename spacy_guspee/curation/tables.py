@@ -6,6 +6,7 @@ from typing import TextIO
 
 from ..events.relations import COMPLEX, GENERAL
 from ..events.structures import Mention
+from ..names.identifiers import ids_of
 from .tally import BEST_SENTENCES, Row
 
 MAX_LISTED_DOCUMENTS = 50
@@ -69,8 +70,8 @@ def _cells(row: Row) -> list[object]:
         row.papers_opposite,
         f"{row.text_score:.4f}",
         row.shared_partners,
-        "|".join(identifier.id for identifier in row.source.identifiers),
-        "|".join(identifier.id for identifier in row.target.identifiers),
+        "|".join(ids_of(row.source)),
+        "|".join(ids_of(row.target)),
         "; ".join(map(describe_ambiguity, row.ambiguous)),
         "|".join(row.documents[:MAX_LISTED_DOCUMENTS]),
     ]

@@ -12,7 +12,7 @@ from .records import Reader, mention_records
 from .structures import Mention
 
 MENTIONS = "guspee_mentions"
-PROTEIN = "Protein"
+PROTEIN, FAMILY, CHEMICAL = "Protein", "Family", "Chemical"
 # In `user_data`: the given mentions are of other things, so genes are yet to be tagged.
 UNTAGGED = "guspee_untagged"
 # ChemProt and DrugProt say in the label whether a gene could be given an identifier.
@@ -28,6 +28,13 @@ PROTEIN_LABELS = (
     "dna",
     "rna",
 )
+FAMILY_LABELS = ("family", "familyname", "protein_family", "complex")
+CHEMICAL_LABELS = ("chemical", "simple_chemical", "chemicalentity", "drug")
+ENTITY_TYPES = {
+    **dict.fromkeys(PROTEIN_LABELS, PROTEIN),
+    **dict.fromkeys(FAMILY_LABELS, FAMILY),
+    **dict.fromkeys(CHEMICAL_LABELS, CHEMICAL),
+}
 
 
 def set_mentions(doc: Doc, mentions: Iterable[Mention | Span | tuple[Any, ...]]) -> Doc:
@@ -52,9 +59,9 @@ def store_mentions(
                 f"The mention at {start}-{end} covers no text in a Doc of "
                 f"{len(source.text)} characters. Give character offsets, start first."
             )
-        identifiers = given.identifiers if isinstance(given, Mention) else ()
+        own = (given.identifiers, given.organism) if isinstance(given, Mention) else ()
         checked.append(
-            Mention(source.text[start:end], start, end, label, id_, None, identifiers)
+            Mention(source.text[start:end], start, end, label, id_, None, *own)
         )
     write_records(source.doc, MENTIONS, mention_records(source.starts, checked))
 
@@ -113,10 +120,16 @@ def read_mentions(
     return sorted(dict.fromkeys(mentions), key=lambda m: (m.start_char, -m.end_char))
 
 
+def entity_type(label: str) -> str:
+    """Corpora and taggers call proteins, families and chemicals by many labels."""
+    return ENTITY_TYPES.get(label.lower(), label)
+
+
 def label_set(labels: Iterable[str]) -> set[str]:
-    """Read a component's `labels` setting, in which "gene" stands for all its spellings."""
+    """Read `labels`, where "gene", "family" and "chemical" stand for all their spellings."""
     found = {label.lower() for label in labels}
-    return found.union(GENE_LABELS) if "gene" in found else found
+    spellings = GENE_LABELS, FAMILY_LABELS, CHEMICAL_LABELS
+    return found.union(*(own for own in spellings if own[0] in found))
 
 
 def with_labels(mentions: Iterable[Mention], labels: Container[str]) -> list[Mention]:

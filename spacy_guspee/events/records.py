@@ -1,10 +1,10 @@
 """Turn mentions and events into plain records by token offset, and back.
 
-A mention is (shift, text, label, id, identifiers), and an event is (type, shift, word,
-score, arguments, negated, speculated). An argument is (role, mention), or for an event
-(role, shift to its token, place on that token). A fact is (relation, score, negated,
-speculated, flattened, event, source, target, site, trigger, cue).
-Shifts count from the record's token.
+A mention is (shift, text, label, id, identifiers), and then its organism if it has one.
+An event is (type, shift, word, score, arguments, negated, speculated). An argument is
+(role, mention), or for an event (role, shift to its token, place on that token). A fact
+is (relation, score, negated, speculated, flattened, event, source, target, site, trigger,
+cue). Shifts count from the record's token.
 """
 
 from bisect import bisect_right
@@ -26,13 +26,20 @@ def _token_start(starts: Sequence[int], mention: Mention) -> int:
 
 def _record(mention: Mention, offset: int) -> tuple[Any, ...]:
     identifiers = tuple(map(tuple, mention.identifiers)) if mention.identifiers else ()
-    return (
-        mention.start_char - offset,
-        mention.text,
-        mention.label,
-        mention.id,
-        identifiers,
-    )
+    shift = mention.start_char - offset
+    record = shift, mention.text, mention.label, mention.id, identifiers
+    return (*record, mention.organism) if mention.organism else record
+
+
+def extent_records(
+    starts: Sequence[int], text: str, extents: Iterable[tuple[int, int, str]]
+) -> Records:
+    """Like `mention_records`, and quicker, from each mention's start, end and label."""
+    records: Records = defaultdict(list)
+    for start, end, label in extents:
+        offset = starts[bisect_right(starts, start) - 1]
+        records[offset].append((start - offset, text[start:end], label, None, ()))
+    return records
 
 
 def mention_records(starts: Sequence[int], mentions: Iterable[Mention]) -> Records:
@@ -156,14 +163,21 @@ class Reader:
         return facts
 
     def _mention(
-        self, offset: int, shift: int, text: str, label: str, id_: Any, stored: Any
+        self,
+        offset: int,
+        shift: int,
+        text: str,
+        label: str,
+        id_: Any,
+        stored: Any,
+        organism: str | None = None,
     ) -> Mention | None:
         start = offset + shift
         if start < 0 or not self.text.startswith(text, start):
             return None
         identifiers = tuple(map(Identifier._make, stored)) if stored else ()
         return Mention(
-            text, start, start + len(text), label, id_, self.doc, identifiers
+            text, start, start + len(text), label, id_, self.doc, identifiers, organism
         )
 
     def _event(self, offset: int, place: int) -> Event | None:

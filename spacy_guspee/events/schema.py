@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from thinc.api import deserialize_attr, serialize_attr
 
 from ..errors import InputError
-from .mentions import PROTEIN, PROTEIN_LABELS
+from .mentions import CHEMICAL, FAMILY, PROTEIN, entity_type
 
 # A role, or a second filler of one, that fewer of a type's events have is left out.
 MIN_SHARE = 0.03
@@ -73,6 +73,28 @@ class Schema(NamedTuple):
             return event_type._replace(roles=(theme, *kept))
 
         return self._replace(types=tuple(map(usable, self.types)))
+
+    def with_stand_ins(self) -> "Schema":
+        """Let in the families and chemicals that the training data knew nothing of.
+
+        A family fills what a protein fills. A chemical is a Cause, or a partner.
+        """
+        kinds = set(map(entity_type, self.entities))
+        added = [kind for kind in (CHEMICAL, FAMILY) if kind not in kinds]
+        if PROTEIN not in kinds or not added:
+            return self
+
+        def widened(role: Role) -> Role:
+            own = self.entities if role.entities is None else role.entities
+            if PROTEIN not in map(entity_type, own):
+                return role
+            acts = role.name == "Cause" or role.slots > 1
+            more = (kind for kind in added if acts or kind == FAMILY)
+            return role._replace(entities=tuple(sorted({*own, *more})))
+
+        types = (t._replace(roles=tuple(map(widened, t.roles))) for t in self.types)
+        entities = tuple(sorted([*self.entities, *added]))
+        return self._replace(types=tuple(types), entities=entities)
 
     def scope_of(self, corpus: str) -> Scope:
         """A scope's name is a corpus's path, or some whole folder names in it."""
@@ -143,11 +165,6 @@ deserialize_attr.register(Schema, lambda _, stored, *rest: schema_from_json(stor
 # For prototypes and databases, whose types no annotated event need show.
 GENIA = schema_from_json(Path(__file__).with_suffix(".json").read_bytes())
 GENIA_SIGNS = GENIA.signs
-
-
-def entity_type(label: str) -> str:
-    """Corpora call genes and proteins by many labels."""
-    return PROTEIN if label.lower() in PROTEIN_LABELS else label
 
 
 def read_types(

@@ -1,13 +1,14 @@
 """Score events as BioNLP'09 Tasks 1 and 3 do, strictly or approximately."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
-from dataclasses import astuple, dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import astuple, dataclass, replace
 from functools import partial
 from itertools import permutations, product
 from typing import NamedTuple
 
 from .document import Document
+from .mentions import CHEMICAL, FAMILY, entity_type
 from .structures import Event, Mention
 
 TOTAL = "Total"
@@ -160,6 +161,29 @@ def _count(
     # match are neither right nor wrong.
     surplus = max(0, len(right) - len(found))
     return Counts(len(gold), len(found), len(answers) - surplus, len(right) - surplus)
+
+
+def as_annotated(
+    pairs: Sequence[tuple[Document, Iterable[Event]]],
+) -> list[tuple[Document, list[Event]]]:
+    """Read the answers as a corpus that marks no families or chemicals would put them.
+
+    Such a Cause or partner is left out, and so is an event that then has no Theme.
+    """
+    marked = {entity_type(m.label) for gold, _ in pairs for m in gold.mentions or ()}
+    unmarked = {FAMILY, CHEMICAL} - marked
+
+    def kept(value: Mention | Event) -> Mention | Event | None:
+        if isinstance(value, Mention):
+            return None if entity_type(value.label) in unmarked else value
+        arguments = [(role, own) for role, v in value.arguments if (own := kept(v))]
+        has_lost_theme = "Theme" in dict(value.arguments).keys() - dict(arguments)
+        return None if has_lost_theme else replace(value, arguments=tuple(arguments))
+
+    return [
+        (gold, [own for own in map(kept, events) if isinstance(own, Event)])
+        for gold, events in pairs
+    ]
 
 
 def score_events(

@@ -34,6 +34,7 @@ class Mention:
     doc: Doc | None = field(default=None, repr=False, compare=False)
     # Several where the name is ambiguous, the likeliest first.
     identifiers: tuple[Identifier, ...] = ()
+    organism: str | None = None  # such as "mouse", where the document makes it clear
 
     @property
     def name(self) -> str:

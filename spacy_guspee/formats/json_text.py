@@ -105,4 +105,5 @@ def _mention(where: str, text: str, value: Any) -> Mention:
         for identifier in value.get("identifiers") or ()
     )
     mention = mention_at(where, text, [extent], label, id_, value.get("text"))
-    return replace(mention, identifiers=identifiers)
+    organism = str(value["organism"]) if value.get("organism") else None
+    return replace(mention, identifiers=identifiers, organism=organism)

@@ -61,4 +61,5 @@ def _entity(mention: Mention) -> dict[str, Any]:
         "label": mention.label,
         "id": mention.id,
         "identifiers": [identifier._asdict() for identifier in mention.identifiers],
+        "organism": mention.organism,
     }

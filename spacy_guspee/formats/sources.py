@@ -101,7 +101,10 @@ def _is_results(file: Path) -> bool:
     try:
         with file.open("rb") as lines:
             is_alike = lines.peek().startswith(b'{"id": "')
-            return is_alike and list(json.loads(lines.readline())) == ["id", "events"]
+            return is_alike and list(json.loads(lines.readline()))[:2] == [
+                "id",
+                "events",
+            ]
     except (OSError, ValueError, RecursionError):  # its reader will report it
         return False
 

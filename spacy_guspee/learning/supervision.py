@@ -9,14 +9,13 @@ from ..database.facts import Fact, names_in, with_inner_facts
 from ..database.prototypes import Prototypes
 from ..database.spelling import speller
 from ..errors import InputError
-from ..events.mentions import PROTEIN_LABELS
+from ..events.mentions import PROTEIN_LABELS, entity_type
 from ..events.schema import (
     EVENT,
     GENIA,
     GENIA_SIGNS,
     Schema,
     Scope,
-    entity_type,
     read_types,
 )
 from ..events.structures import Event, Mention, name_key
@@ -95,6 +94,8 @@ def gather_supervision(
         tuple(sorted(labels)),
         tuple(_scopes(annotations, corpora, declared)),
     )
+    if not (declared.types or declared.entities):
+        schema = schema.with_stand_ins()
     return Supervision(
         schema, annotations, corpora, facts, _prototype_shares(prototypes)
     )

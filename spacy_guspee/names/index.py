@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
+from itertools import groupby
 
 
 class Index:
@@ -21,7 +22,9 @@ class Index:
 
     def with_records(self, records: Iterable[Sequence[str]]) -> "Index":
         """records: Their fields hold no tab or line break."""
-        return Index("\n".join(sorted({*self._lines, *map("\t".join, records)})))
+        # Sorting is quick where most lines are in order already.
+        lines = sorted([*self._lines, *map("\t".join, records)])
+        return Index("\n".join(line for line, _ in groupby(lines)))
 
     def to_text(self) -> str:
         return "\n".join(self._lines)

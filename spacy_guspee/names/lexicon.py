@@ -1,22 +1,25 @@
 """Look a name up in the tables."""
 
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from enum import IntEnum
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import srsly
 
 from ..database.facts import Fact
 from ..errors import InputError
-from ..events.structures import Identifier
+from ..events.structures import Identifier, name_key
 from .folding import fold, forms, is_plain_word
 from .grounding import ground_facts
 from .identifiers import FAMILY, SYMBOL, standard_id
 from .index import Index
+from .variants import loose_key, micro_rna_symbols, shortened
 
-FORMAT_VERSION = 1
-MAX_CACHED = 1 << 17
+FORMAT_VERSION = 2
+MAX_CACHED = 1 << 15
+CACHED = ("lookup", "readings", "gene", "families", "_matches")
 NO_GENE = ""
 Identifiers = tuple[Identifier, ...]
 
@@ -31,6 +34,9 @@ class Rank(IntEnum):
     NAME = 4
     ALIAS = 5
     USER_SYMBOL = 6  # named in the user's second column
+    MOUSE_SYMBOL = 7
+    MOUSE_ALIAS = 8
+    USAGE = 9  # what papers mean by it, which also puts an ambiguous name in order
 
 
 class Entry(NamedTuple):
@@ -44,6 +50,14 @@ class Gene(NamedTuple):
     identifier: Identifier
     description: str = ""
     is_coding: bool = True
+    papers: int = 0  # that name it, in the text that the index was compiled with
+
+
+class Readings(NamedTuple):
+    all: Identifiers  # of any rank
+    in_mouse: Identifiers  # as a mouse symbol
+    is_loose: bool  # neither the user nor an approved symbol decides it
+    is_doubtful: bool  # only an alias in another spelling
 
 
 class Names:
@@ -52,11 +66,19 @@ class Names:
     Tables may refer to each other in any order, as targets are resolved at look-up.
     """
 
-    def __init__(self, indexes: Iterable[Index] = (), tables: int = 0) -> None:
+    def __init__(
+        self, indexes: Iterable[Index] = (), tables: int = 0, reads_context: bool = True
+    ) -> None:
+        """reads_context: Try freer readings of a name, and settle it by its document."""
+        self.reads_context = reads_context
         # Keyed by folded name, by identifier, and by a family's member.
         self.words, self.genes, self.parents = list(indexes) or [Index()] * 3
         self.tables = tables
-        self._cache: dict[str, Identifiers] = {}
+        self._remember()
+
+    def _remember(self) -> None:
+        for name in CACHED:
+            setattr(self, name, lru_cache(MAX_CACHED)(getattr(self, name)))
 
     def __len__(self) -> int:
         """The number of spellings."""
@@ -64,21 +86,60 @@ class Names:
 
     def lookup(self, text: str) -> Identifiers:
         """Return what a name may stand for, the likeliest first."""
-        if text not in self._cache:
-            if len(self._cache) >= MAX_CACHED:
-                self._cache.clear()
-            self._cache[text] = self._lookup(" ".join(text.split()))
-        return self._cache[text]
+        text = " ".join(text.split())
+        if self.is_listed(text) or not self.reads_context:
+            return self._lookup(text)
+        for symbols in micro_rna_symbols(text)[:1], micro_rna_symbols(text)[1:]:
+            if found := tuple(gene for s in symbols for gene in self._lookup(s)):
+                return found
+        for form in text, *shortened(text):
+            if found := self._lookup(form) or self._loosely(form):
+                return found
+        return ()
+
+    def readings(self, text: str) -> Readings:
+        entries = self._matches(text)
+        genes = {e: gene.identifier for e in entries if (gene := self._target(e, text))}
+        is_loose = bool(entries) and entries[0].rank > Rank.FAMPLEX
+        is_loose = is_loose and not _has_symbol(entries, text)
+        is_doubtful = bool(entries) and all(
+            e.rank in (Rank.ALIAS, Rank.MOUSE_ALIAS) and e.spelling != text
+            for e in entries
+        )
+        in_mouse = (
+            found
+            for entry, found in genes.items()
+            if is_loose
+            and entry.rank == Rank.MOUSE_SYMBOL
+            and entry.spelling == text
+            and entries[0].rank != Rank.SYMBOL
+        )
+        return Readings(
+            tuple(dict.fromkeys(genes.values())), tuple(in_mouse), is_loose, is_doubtful
+        )
+
+    def _loosely(self, text: str) -> Identifiers:
+        key = "" if is_plain_word(text) else loose_key(text)
+        genes = (self.gene(target) for *_, target in self.words[key]) if key else ()
+        found = sorted(filter(None, genes), key=self._fame)
+        return tuple(dict.fromkeys(gene.identifier for gene in found))
 
     def _lookup(self, text: str) -> Identifiers:
         entries = self._matches(text)
         found = self._best(entries, text)
+        if entries and entries[-1].rank == Rank.USAGE and self.readings(text).is_loose:
+            usual = self._best([e for e in entries if e.rank == Rank.USAGE], text)
+            return tuple(dict.fromkeys(usual + found))
         if found and entries[0].rank == Rank.FAMPLEX:
             # FamPlex's choice does not hide an approved symbol, or a shared alias.
             others = self._best([e for e in entries if e.rank > Rank.FAMPLEX], text)
             if found[0] in others or _has_symbol(entries, text):
                 return tuple(dict.fromkeys(found + others))
         return found
+
+    def is_listed(self, text: str) -> bool:
+        """Tell whether a table has this name, so that it needs no freer reading."""
+        return bool(self._matches(text))
 
     def is_overridden(self, text: str) -> bool:
         """Tell whether the user's own table decides this name."""
@@ -94,14 +155,19 @@ class Names:
         _, target, *details = max(records, key=lambda record: int(record[0]))
         if not details:
             return self.gene(target)
-        return Gene(Identifier(id_, target), details[0], bool(details[1]))
+        description, coding, *papers = details
+        return Gene(
+            Identifier(id_, target), description, bool(coding), *map(int, papers)
+        )
 
     def canonical(self, name: str) -> str:
         """Return a database's name as mentions get it; itself if ambiguous or unknown."""
         entries = self._matches(name)
+        if (not entries or name.isdigit()) and (gene := self.gene(name)):
+            return gene.identifier.name
         if not entries:
-            gene = None if name.isdigit() else self.gene(name)
-            return gene.identifier.name if gene else name
+            found = self.lookup(name)
+            return found[0].name if len(found) == 1 else name
         if entries[0].rank != Rank.USER and _has_symbol(entries, name):
             return name
         found = self._best(entries, name)
@@ -116,12 +182,25 @@ class Names:
         # name with a gene would pass for that gene.
         return [f for f in found[1:] if not _has_symbol(self._matches(f), f)]
 
-    def ground(self, facts: Iterable[Fact], lift: bool = True) -> list[Fact]:
+    def ground(
+        self,
+        facts: Iterable[Fact],
+        lift: bool = True,
+        usual: Mapping[str, str] | None = None,
+    ) -> list[Fact]:
         """Rewrite facts over canonical names.
 
         lift: Add each fact over the families and complexes of its members too.
+        usual: By `name_key`, the name that a corpus mostly gives a spelling. It settles
+            what the tables leave open, so that a database meets its own text.
         """
-        return ground_facts(facts, self.canonical, self.families if lift else None)
+
+        def rename(name: str) -> str:
+            found = usual.get(name_key(name)) if usual else None
+            is_open = found and not _has_symbol(self._matches(name), name)
+            return found if found and is_open else self.canonical(name)
+
+        return ground_facts(facts, rename, self.families if lift else None)
 
     def _matches(self, text: str, best: Rank = Rank.USER) -> list[Entry]:
         """Return the entries of the first form of the text that has any, by rank."""
@@ -148,16 +227,20 @@ class Names:
             if (gene := self._target(entry, text))
         ]
         genes.sort(
-            key=lambda pair: (not pair[1].is_coding, pair[0], *self._fame(pair[1]))
+            key=lambda pair: (
+                not pair[1].is_coding,
+                -pair[1].papers,
+                pair[0],
+                *self._fame(pair[1]),
+            )
         )
         return tuple(dict.fromkeys(gene.identifier for _, gene in genes))
 
-    def _fame(self, gene: Gene) -> tuple[bool, int]:
+    def _fame(self, gene: Gene) -> tuple[int, bool, int]:
         """Genes that FamPlex lists, and those named early, are written about more."""
         id_, name = gene.identifier
-        return not self.parents[name.upper()], len(id_) if id_.startswith(
-            "HGNC:"
-        ) else 0
+        age = len(id_) if id_.startswith("HGNC:") else 0
+        return -gene.papers, not self.parents[name.upper()], age
 
     def _target(self, entry: Entry, text: str) -> Gene | None:
         if entry.target == NO_GENE:
@@ -177,15 +260,21 @@ class Names:
 
     def to_bytes(self) -> bytes:
         indexes = [index.to_text() for index in (self.words, self.genes, self.parents)]
-        saved = {"format": FORMAT_VERSION, "tables": self.tables, "indexes": indexes}
-        return zlib.compress(srsly.msgpack_dumps(saved), level=1)
+        saved = {
+            "format": FORMAT_VERSION,
+            "tables": self.tables,
+            "indexes": indexes,
+            "reads_context": self.reads_context,
+        }
+        return zlib.compress(srsly.msgpack_dumps(saved), level=4)
 
     @classmethod
     def from_bytes(cls, data: bytes, where: str = "The saved names") -> "Names":
         try:
             saved = srsly.msgpack_loads(zlib.decompress(data))
             if (version := saved["format"]) <= FORMAT_VERSION:
-                return cls(map(Index, saved["indexes"]), saved["tables"])
+                reads_context = version > 1 and saved["reads_context"]
+                return cls(map(Index, saved["indexes"]), saved["tables"], reads_context)
         except (zlib.error, AttributeError, KeyError, TypeError, ValueError) as error:
             raise InputError(
                 f"{where}: damaged ({error}). Copy or save the pipeline again."
@@ -195,8 +284,9 @@ class Names:
             f"{FORMAT_VERSION}. Upgrade spacy-guspee."
         )
 
-    def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "_cache": {}}
+    def __reduce__(self) -> tuple[Any, ...]:
+        indexes = self.words, self.genes, self.parents
+        return Names, (indexes, self.tables, self.reads_context)
 
 
 def _has_symbol(entries: list[Entry], name: str) -> bool:

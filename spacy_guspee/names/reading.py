@@ -78,7 +78,7 @@ def read_names(paths: Iterable[str | Path], earlier: Names | None = None) -> Nam
         earlier.genes.with_records(records.genes),
         earlier.parents.with_records(records.parents),
     ]
-    return Names(indexes, records.table)
+    return Names(indexes, records.table, earlier.reads_context)
 
 
 def find_name_files(path: Path, omissions: Omissions | None = None) -> list[Path]:

@@ -12,7 +12,7 @@ from spacy.tokens import Doc
 
 from ..errors import InputError
 from ..events.document import Document
-from ..events.mentions import UNTAGGED, set_mentions
+from ..events.mentions import CHEMICAL_LABELS, FAMILY_LABELS, UNTAGGED, set_mentions
 from ..events.storage import set_events
 from ..formats.docbin import paper_data
 
@@ -56,6 +56,7 @@ def _tokenized(nlp: Language, document: Document) -> Doc:
 
 def _needs_tagger(nlp: Language, labels: frozenset[str]) -> bool:
     """A pipeline may have learned, or been told, to take other labels for genes."""
+    labels = labels.difference(FAMILY_LABELS, CHEMICAL_LABELS)
     return "guspee_proteins" in nlp.pipe_factories.values() and all(
         labels.isdisjoint(getattr(pipe, "argument_labels", ()))
         for _, pipe in nlp.pipeline

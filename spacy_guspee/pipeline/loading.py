@@ -107,8 +107,10 @@ def load_for_extraction(recipe: Recipe) -> Language:
 
 
 def load_for_parsing(model: str | None, every_sentence: bool) -> Language:
+    # Stored identifiers would count as given, and so win over any later --names.
+    exclude = [*EXTRACTORS, "guspee_names"]
     if every_sentence:
-        return load_pipeline(model, exclude=EXTRACTORS)
-    nlp = load_pipeline(model, exclude=EXTRACTORS, disable=["lemmatizer"])
+        return load_pipeline(model, exclude=exclude)
+    nlp = load_pipeline(model, exclude=exclude, disable=["lemmatizer"])
     skip_sentences_without_mentions(nlp)
     return nlp

@@ -1,7 +1,7 @@
 """The `guspee_names` component."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
@@ -9,15 +9,16 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
 
+from .. import bundle
 from ..errors import InputError
-from ..events.anchors import DocText
-from ..events.mentions import label_set, read_mentions, store_mentions, with_labels
+from ..events.anchors import DocText, write_records
+from ..events.mentions import FAMILY, MENTIONS, label_set, read_mentions, with_labels
+from ..events.records import mention_records
 from ..events.structures import Identifier, Mention
 from ..names import Names, read_names
-from ..names.abbreviations import defined_meaning, find_definitions
+from ..names.context import Meaning, meanings_in
 from ..names.identifiers import standard_ids
 from ..names.lexicon import Identifiers
-from ..spelling import Folded
 from .corpus import Paths, as_paths
 
 FACTORY = "guspee_names"
@@ -26,15 +27,25 @@ FILE = "names.bin"
 
 
 class NameLinker:
-    """Gives protein mentions their identifiers."""
+    """Gives the mentions of genes and families their identifiers."""
 
     def __init__(
-        self, name: str = FACTORY, *, labels: Sequence[str], spans_key: str | None
+        self,
+        name: str = FACTORY,
+        *,
+        labels: Sequence[str],
+        spans_key: str | None,
+        bundled: bool = True,
     ) -> None:
         self.name = name
         self.entity_labels = label_set(labels)
         self.spans_key = spans_key
-        self.names = Names()
+        self.bundled = bundled
+
+    @cached_property
+    def names(self) -> Names:
+        """Until others are loaded: the bundled index, or none."""
+        return _read(bundle.BUNDLED / FACTORY / FILE) if self.bundled else Names()
 
     def add_names(self, paths: Paths) -> None:
         """Read files or folders of name tables, which add to and override earlier ones."""
@@ -53,39 +64,50 @@ class NameLinker:
 
     def __call__(self, doc: Doc) -> Doc:
         source = DocText(doc)
-        mentions = read_mentions(source, self.spans_key)
+        mentions = read_mentions(source, self.spans_key, keep_doc=False)
         # Stored mentions, even none, would tell the extractor that some were given.
-        if with_labels(mentions, self.entity_labels):
-            store_mentions(source, self.identify(source, mentions))
+        if (found := self.identify(source, mentions)) is not mentions:
+            write_records(doc, MENTIONS, mention_records(source.starts, found))
         return doc
 
     def identify(self, source: DocText, mentions: list[Mention]) -> list[Mention]:
+        """Return the same list if it has no mention to identify."""
+        if not (own := with_labels(mentions, self.entity_labels)):
+            return mentions
         doc = source.doc
-        plain = {
-            m.text: Folded(m.text).text
-            for m in with_labels(mentions, self.entity_labels)
-        }
-        texts = set(plain.values())
-        meanings = {text: self.names.lookup(text) for text in texts}
-        for short, long in find_definitions(source.folded.text, texts).items():
-            meanings[short] = defined_meaning(self.names, short, long)
-            if not meanings.get(long) and not self.names.is_overridden(long):
-                meanings[long] = meanings[short]
+        meanings = iter(meanings_in(self.names, source, own))
         linked = {
             (span.start_char, span.end_char): span.kb_id_
             for span in doc.spans.get(self.spans_key, doc.ents)
             if span.kb_id_ not in ("", "NIL")
         }
         return [
-            self._identified(m, meanings[plain[m.text]], linked)
+            self._identified(m, next(meanings), linked)
             if m.label.lower() in self.entity_labels
             else m
             for m in mentions
         ]
 
     def _identified(
-        self, mention: Mention, meaning: Identifiers, linked: dict[tuple[int, int], str]
+        self, mention: Mention, meaning: Meaning, linked: dict[tuple[int, int], str]
     ) -> Mention:
+        found, organism = meaning
+        if mention.identifiers or mention.id or linked:
+            found = self._given(mention, found, linked) or found
+        return Mention(
+            mention.text,
+            mention.start_char,
+            mention.end_char,
+            mention.label,
+            mention.id,
+            mention.doc,
+            found,
+            mention.organism or organism,
+        )
+
+    def _given(
+        self, mention: Mention, meaning: Identifiers, linked: dict[tuple[int, int], str]
+    ) -> Identifiers:
         given = [identifier.id for identifier in mention.identifiers]
         if not given and mention.id:
             given = standard_ids(str(mention.id))
@@ -95,13 +117,12 @@ class NameLinker:
         own_names = {
             id_: name for id_, name in mention.identifiers if name != mention.text
         }
-        kept = tuple(
+        return tuple(
             Identifier(id_, gene.identifier.name)
             if (gene := self.names.gene(id_))
             else Identifier(id_, own_names.get(id_) or fallback)
             for id_ in given
         )
-        return replace(mention, identifiers=kept or meaning)
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         return self.names.to_bytes()
@@ -115,14 +136,17 @@ class NameLinker:
         Path(path, FILE).write_bytes(self.to_bytes())
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
-        file = Path(path, FILE)
-        try:
-            self.names = Names.from_bytes(file.read_bytes(), str(file))
-        except OSError as error:
-            raise InputError(
-                f"Cannot read {file}: {error}. Copy or save the pipeline again."
-            ) from None
+        self.names = _read(Path(path, FILE))
         return self
+
+
+def _read(file: Path) -> Names:
+    try:
+        return Names.from_bytes(file.read_bytes(), str(file))
+    except OSError as error:
+        raise InputError(
+            f"Cannot read {file}: {error}. Copy or save the pipeline again."
+        ) from None
 
 
 def find_linker(nlp: Language) -> NameLinker | None:
@@ -145,6 +169,8 @@ def attach_names(nlp: Language, paths: Paths) -> NameLinker:
         )
         settings = nlp.get_pipe_config(first) if first else {}
         shared = {key: settings[key] for key in ("labels", "spans_key") if first}
+        if first:
+            shared["labels"] = list(dict.fromkeys([*shared["labels"], FAMILY.lower()]))
         linker = nlp.add_pipe(FACTORY, before=first, config=shared)
     linker.add_names(paths)
     return linker

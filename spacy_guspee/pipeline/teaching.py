@@ -1,6 +1,7 @@
 """Read a training corpus as a stream, and keep only its trees."""
 
 import logging
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
@@ -10,9 +11,9 @@ from spacy.training import Example
 from ..database.prototypes import Prototypes
 from ..database.reading import Survey
 from ..events.anchors import DocText
-from ..events.mentions import read_mentions, with_labels
+from ..events.mentions import label_set, read_mentions, with_labels
 from ..events.storage import get_events
-from ..events.structures import Event, Mention
+from ..events.structures import Event, Mention, name_key
 from ..learning.optimizer import logger
 from ..learning.report import describe_files, describe_fit
 from ..learning.supervision import Supervision, gather_supervision
@@ -39,12 +40,14 @@ def prepare_lesson(
     distinct: dict[tuple[str, str], Mention] = {}  # by label and name
     annotations: list[list[Event] | None] = []
     corpora: list[str] = []
+    readings: Counter[tuple[str, str]] = Counter()  # of a mention's text, as a name
 
     def documents(labels: set[str]) -> Iterator[tuple[DocText, list[Mention]]]:
         del annotations[:], corpora[:]
         for doc, reference in read():
             source, found = training_mentions(doc, reference, spans_key, linker)
             distinct.update(((m.label, m.name), m) for m in found)
+            readings.update((m.text, m.name) for m in found)
             annotations.append(get_events(reference))
             corpora.append(corpus_of(reference))
             yield source, with_labels(found, labels)
@@ -52,7 +55,8 @@ def prepare_lesson(
     if survey.formats:
         logger.info(describe_files(survey))
     trees = build_trees(documents(labels))
-    facts = linker.names.ground(survey.facts) if linker else survey.facts
+    usual = {name_key(text): name for (text, name), _ in readings.most_common()[::-1]}
+    facts = linker.names.ground(survey.facts, usual=usual) if linker else survey.facts
     supervision = gather_supervision(
         list(distinct.values()),
         facts,
@@ -63,10 +67,11 @@ def prepare_lesson(
         **schemas,
     )
     # Only the whole corpus tells which other labels mark arguments.
-    if more := {label.lower() for label in supervision.schema.entities} - labels:
+    more = label_set(supervision.schema.entities) - labels
+    if any(label.lower() in more for label, _ in distinct):
         trees = build_trees(documents(labels | more))
     if facts and logger.isEnabledFor(logging.INFO):
-        own = linker.names.ground(survey.facts, lift=False) if linker else facts
+        own = linker.names.ground(survey.facts, False, usual) if linker else facts
         logger.info(describe_fit(trees, facts, own))
     return trees, supervision
 

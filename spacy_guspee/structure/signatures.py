@@ -5,7 +5,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from ..events.schema import Role, Schema, entity_type
+from ..events.mentions import entity_type
+from ..events.schema import Role, Schema
 from ..kernels.arrays import Flags, Ints
 from ..kernels.hashing import conjoin, hashes
 from ..syntax.trees import Trees

@@ -1,100 +1,159 @@
 """Score and decode BILOU tags. A chain is a tree, so the chart does the inference."""
 
-from typing import Any
+from collections.abc import Iterable, Sequence
+from functools import cache
+from typing import Any, NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_matrix
 from thinc.api import Model
 
 from ..._dp import KEEP_NEITHER, Chart
-from ...kernels.arrays import Flags, table
+from ...kernels.arrays import Flags, Floats, Ints, check_array, table
 from ...kernels.grammar import UNLINKED, Grammar, Rule, Start
-from ...learning.hashed import HashedLinear
+from ...learning.hashed import WEIGHTS, HashedLinear, incidence
 from ...learning.losses import Marginals
-from ...spelling import Extents
-from .features import BITS, EDGE, Pieces
+from .lexicon import EMPTY
+from .pieces import BITS, Pieces, template_steps
+from .settings import TaggerSettings
 
-OUT, BEGIN, IN, LAST, UNIT = TAGS = range(5)
-GRAMMAR = Grammar(
-    len(TAGS),
-    starts=[[Start(tag, KEEP_NEITHER, tag) for tag in tags] for tags in (TAGS, [OUT])],
-    rules=[
-        Rule(UNLINKED, tag, before, tag, KEEP_NEITHER)
-        for tag in TAGS
-        for before in TAGS
-        if (before in (BEGIN, IN)) == (tag in (IN, LAST))
-    ],
-)
+# Tag 0 is outside any name. Each label then has four tags, in this order.
+BEGIN, IN, LAST, UNIT = PLACES = range(4)
+NO_NAME = "O"  # among the labels that an extent may have
+Labels = frozenset[str] | tuple[str, ...]
+
+
+class Gold(NamedTuple):
+    """What a corpus says of one text."""
+
+    extents: Sequence[tuple[int, int, Labels]]  # each with its possible labels
+    unlabelled: Labels = ()  # labels that the corpus leaves out
+
+
+def count_tags(labels: Sequence[str]) -> int:
+    return 1 + len(PLACES) * len(labels)
 
 
 def build_protein_model() -> Model[Pieces, Marginals]:
-    layers = [HashedLinear(BITS, len(TAGS))]
-    return Model("protein_tagger", forward, init=_init, layers=layers)
+    settings = TaggerSettings()
+    return Model(
+        "protein_tagger",
+        forward,
+        init=_init,
+        layers=[HashedLinear(BITS, count_tags(settings.labels))],
+        attrs={"settings": settings, "lexicon": EMPTY, "check": _check},
+    )
 
 
 def _init(model: Model[Any, Any], X: Any, Y: Any) -> None:
-    model.layers[0].initialize()
+    model.attrs["lexicon"] = EMPTY
+    model.layers[0].set_param(WEIGHTS, model.ops.alloc2f(*_shape(model)))
+
+
+def _shape(model: Model[Any, Any]) -> tuple[int, int]:
+    return 1 << BITS, count_tags(model.attrs["settings"].labels)
+
+
+def _check(model: Model[Any, Any]) -> None:
+    check_array("weights", model.layers[0].get_param(WEIGHTS), _shape(model))
+    template_steps(tuple(model.attrs["settings"].templates))
 
 
 def forward(
     model: Model[Any, Any], pieces: Pieces, is_train: bool
 ) -> tuple[Marginals, Any]:
-    scores, backprop = model.layers[0](pieces.features(), is_train)
-    marginals = Marginals(chain_chart(pieces), scores.ravel())
-    return marginals, lambda d_scores: backprop(d_scores.reshape(scores.shape))
+    """The chart has a slot for each tag of each open piece."""
+    settings = model.attrs["settings"]
+    scores, backprop = model.layers[0](pieces.features(settings.templates), is_train)
+    groups = pieces.groups[pieces.open]
+    members = incidence(np.arange(len(groups)), groups, len(groups), len(pieces.words))
+
+    def pooled(values: Floats) -> Floats:
+        """This map is linear and symmetric, so it is its own backward pass."""
+        return _pooled(values.reshape(scores.shape), members, settings.pooling)
+
+    chart = _chain(pieces.open, len(settings.labels))
+    return Marginals(chart, pooled(scores).ravel()), lambda d: backprop(pooled(d))
 
 
-def chain_chart(pieces: Pieces) -> Chart:
-    places = np.arange(len(pieces.words))
-    parents = np.append(places[1:], -1)
-    is_edge = np.fromiter(map(EDGE.__eq__, pieces.words), bool, len(places))
-    nodes = table(parents, is_edge, places * len(TAGS))
-    return Chart(GRAMMAR, nodes, np.empty((0, 4), np.int32), len(places) * len(TAGS))
+def _pooled(values: Floats, members: csr_matrix, share: float) -> Floats:
+    sizes = np.bincount(members.indices)[members.indices].astype(np.float32)
+    means = (members.T @ values)[members.indices] / sizes[:, None]
+    return values + share * (means - values)
 
 
-def gold_tags(pieces: Pieces, extents: list[Extents]) -> Flags:
-    """Flag the slots of the tags. A mention that cuts a piece takes all of it."""
-    tags = np.full(len(pieces.words), OUT)
-    for origin, found in zip(pieces.origins, extents, strict=True):
-        for start, end in found:
+@cache
+def _grammar(n_labels: int) -> Grammar:
+    """State 0 is between names, and a name's first tag is also the state within it."""
+    starts, rules = [Start(0, KEEP_NEITHER, 0)], [(0, 0, 0)]
+    for begin in range(1, 1 + len(PLACES) * n_labels, len(PLACES)):
+        starts += [
+            Start(0 if place == UNIT else begin + place, KEEP_NEITHER, begin + place)
+            for place in PLACES
+        ]
+        rules += (begin, 0, begin), (begin + IN, begin, begin), (begin + LAST, begin, 0)
+    return Grammar(
+        len(starts),
+        starts=[starts, [Start(0, KEEP_NEITHER)]],
+        rules=[Rule(UNLINKED, *rule, KEEP_NEITHER) for rule in rules],
+    )
+
+
+def _chain(places: Ints, n_labels: int) -> Chart:
+    """Each run of open pieces is a tree, whose leaf is the closed piece before it."""
+    n_tags = 1 + len(PLACES) * n_labels
+    firsts = np.flatnonzero(np.diff(places, prepend=-2) > 1)
+    slots = np.insert(np.arange(len(places)), firsts, -1)
+    is_leaf = slots < 0
+    parents = np.where(np.roll(is_leaf, -1), -1, np.arange(1, len(slots) + 1))
+    nodes = table(parents, is_leaf, slots.clip(0) * n_tags)
+    no_links = np.empty((0, 4), np.int32)
+    return Chart(_grammar(n_labels), nodes, no_links, len(places) * n_tags)
+
+
+def possible_tags(
+    pieces: Pieces, golds: Iterable[Gold], labels: Sequence[str]
+) -> Flags:
+    """Flag the slots that agree with the gold. A mention that cuts a piece takes it all."""
+    allowed = np.zeros((len(pieces.words), count_tags(labels)), bool)
+    is_open = np.zeros(len(pieces.words), bool)
+    is_open[pieces.open] = True
+    is_taken = np.zeros_like(is_open)
+
+    @cache
+    def tags(possible: Labels, place: int | None) -> list[bool]:
+        own = [
+            label in possible and place in (each, None)
+            for label in labels
+            for each in PLACES
+        ]
+        return [place is None, *own]
+
+    for gold, origin, own in zip(golds, pieces.origins, pieces.firsts, strict=True):
+        allowed[own:] = elsewhere = tags(gold.unlabelled, None)
+        for start, end, possible in gold.extents:
             first = pieces.ends.searchsorted(origin + start, "right")
             last = pieces.starts.searchsorted(origin + end) - 1
-            if (tags[first : last + 1] == OUT).all():
-                tags[first:last] = IN
-                tags[first], tags[last] = BEGIN, UNIT if first == last else LAST
-    return np.eye(len(TAGS), dtype=bool)[tags].ravel()
+            run = slice(first, last + 1)
+            if first > last or is_taken[run].any():
+                continue
+            is_taken[run] = True
+            if NO_NAME in possible or not is_open[run].all():
+                allowed[run] = np.logical_or(elsewhere, tags(possible, None))
+            else:
+                allowed[run] = tags(possible, IN)
+                allowed[first] = tags(possible, BEGIN)
+                allowed[last] = tags(possible, UNIT if first == last else LAST)
+    return allowed[pieces.open].ravel()
 
 
-def best_extents(pieces: Pieces, scored: Marginals) -> list[Extents]:
-    """Return each text's mentions as character offsets."""
-    tags = scored.chart.viterbi(scored.scores).counts.reshape(-1, len(TAGS)).argmax(1)
-    found = []
-    stops = [*pieces.firsts[1:], len(tags)]
-    for first, stop, origin in zip(
-        pieces.firsts, stops, pieces.origins.tolist(), strict=True
-    ):
-        own = tags[first:stop]
-        opens = np.flatnonzero((own == BEGIN) | (own == UNIT)).tolist()
-        closes = (np.flatnonzero((own == LAST) | (own == UNIT)) + 1).tolist()
-        runs = list(zip(opens, closes, strict=True))
-        runs += _repeats(pieces.words[first:stop], runs, (own == OUT).tolist())
-        starts, ends = (
-            pieces.starts[first:stop] - origin,
-            pieces.ends[first:stop] - origin,
-        )
-        found.append([(int(starts[i]), int(ends[j - 1])) for i, j in sorted(runs)])
-    return found
-
-
-def _repeats(words: list[str], runs: Extents, is_free: list[bool]) -> Extents:
-    """Find the other places where a text uses a name that was tagged once."""
-    names = {tuple(words[i:j]) for i, j in runs if len("".join(words[i:j])) > 2}
-    first_words = {name[0] for name in names}
-    lengths = sorted(set(map(len, names)), reverse=True)
-    repeats: Extents = []
-    for i, word in enumerate(words):
-        if word in first_words:
-            for j in (i + length for length in lengths):
-                if tuple(words[i:j]) in names and all(is_free[i:j]):
-                    repeats.append((i, j))
-                    is_free[i:j] = [False] * (j - i)
-    return repeats
+def best_runs(pieces: Pieces, scored: Marginals, n_labels: int) -> Ints:
+    """Return rows of (first piece, last piece, label number)."""
+    slots = np.flatnonzero(scored.chart.viterbi(scored.scores).counts)
+    rows, tags = np.divmod(slots, 1 + len(PLACES) * n_labels)
+    numbers, places = np.divmod(tags - 1, len(PLACES))
+    opens = (tags > 0) & ((places == BEGIN) | (places == UNIT))
+    closes = (tags > 0) & (places >= LAST)
+    return np.column_stack(
+        [pieces.open[rows[opens]], pieces.open[rows[closes]], numbers[opens]]
+    )
