@@ -9,7 +9,7 @@ import pytest
 from spacy_guspee import InputError
 from spacy_guspee.curation.known import KnownFacts
 from spacy_guspee.database import reading, signor
-from spacy_guspee.database.facts import Fact, readings
+from spacy_guspee.database.facts import Fact, readings, uncited
 from spacy_guspee.database.reading import read_database, survey_database
 from spacy_guspee.database.relations import (
     COLOCALIZED,
@@ -54,7 +54,7 @@ TABLES = {
     "SIGNOR": [
         [*SIGNOR_HEADER, "SENTENCE", "SIGNOR_ID"],
         ["A1", "protein", "B1", "complex", "up-regulates", "", 'a "b",\nc; d', "1"],
-        ["A2", "protein", "B2", "protein", "down-regulates", "cleavage", "", "2"],
+        ["A2", "protein", "B2", "protein", "down-regulates", "other", "", "2"],
     ],
     "OmniPath": [
         ["source", "target", "is_directed", "is_stimulation", "is_inhibition"],
@@ -113,8 +113,8 @@ def table(rows, **dialect):
 @pytest.mark.parametrize(
     "text, expected",
     [
-        ("A\tB\tRepression\t1", [acts(NEG, EXPRESSED)]),
-        ("A\tB\tUnknown\t1", [acts(UNSIGNED, EXPRESSED)]),
+        ("A\tB\tRepression", [acts(NEG, EXPRESSED)]),
+        ("A\tB\tUnknown", [acts(UNSIGNED, EXPRESSED)]),
         ("A activates B", [acts(POS, "B")]),
         ("A\tinhibits\tB\nA\tregulates\tB", [acts(NEG, "B"), acts(UNSIGNED, "B")]),
         ("A\tbinds\tB\nB\tin-complex-with\tA", [BOUND]),
@@ -169,7 +169,7 @@ def test_only_a_sif_file_lists_several_targets(survey):
         ("up-regulates", "binding", [BOUND, acts(POS, "B")]),
         ("unknown", "binding", [BOUND]),
         ("up-regulates", "relocalization", [acts(UNSIGNED, MOVED), acts(POS, "B")]),
-        ("down-regulates", "cleavage", [acts(NEG, "B")]),
+        ("down-regulates", "cleavage", [acts(NEG, "B"), acts(POS, on_b("Cleavage"))]),
         ("unknown", "", [acts(UNSIGNED, "B")]),
         (
             "up-regulates",
@@ -228,7 +228,7 @@ def test_a_folder_mixes_formats_and_holds_notes(tmp_path):
         "LICENSE.txt": "Free to use.",
         "SOURCE": "A download.",
         "complexes.csv": '"SIGNOR ID";"COMPLEX NAME";"LIST OF ENTITIES"\nC1;X;"P1, P2"',
-        "a.txt": "A\tB\tActivation\t1",
+        "a.txt": "A\tB\tActivation",
         "b.txt": "A\tbinds\tB",
     }
     for name, text in files.items():
@@ -271,7 +271,7 @@ def phosphorylates(enzyme, substrate):
 )
 def test_downloads_give_their_facts(name, expected):
     found = survey_database([CASES / name])
-    assert set(found.facts) == set(expected)
+    assert set(map(uncited, found.facts)) == set(expected)
     assert not any(tally.skipped for tally in found.formats.values())
 
 
@@ -307,7 +307,7 @@ def test_no_signed_row_of_signor_loses_its_sign(public_data):
     for path in (public_data / "pathways" / "signor").glob("*.?sv"):
         table = read_table(path, [("SIGNOR", signor.LAYOUT)])
         for row in table.rows if table else ():
-            a, _, b, _, effect, _ = row[1]
+            a, _, b, _, effect, *_ = row[1]
             [facts] = signor.read_signor([row])
             if "regulates" in effect and facts != NOT_PROTEIN:
                 sign, known = 1 if effect.startswith("up") else -1, KnownFacts(facts)
@@ -334,7 +334,9 @@ def test_no_signed_row_of_signor_loses_its_sign(public_data):
     ],
 )
 def test_a_header_decides_the_columns(survey, header, row, expected):
-    assert set(survey(f"{header}\n{row}", "net.sif").facts) == set(expected)
+    assert set(map(uncited, survey(f"{header}\n{row}", "net.sif").facts)) == set(
+        expected
+    )
 
 
 @pytest.mark.parametrize(
@@ -360,11 +362,11 @@ def test_omnipath_s_interactions_are_mapped(survey, row, expected):
 
 
 def test_omnipath_s_enzymes_and_complexes_are_mapped(survey):
-    rows = [f"P1,P2,A,B,S,{kind}" for kind in ("dephosphorylation", "acetylation")]
+    rows = [f"P1,P2,A,B,S,{kind}" for kind in ("dephosphorylation", "oxidation")]
     header = "enzyme,substrate,enzyme_genesymbol,substrate_genesymbol,residue_type,modification"
     found = survey("\n".join([header, *rows]))
     assert found.facts == [acts(NEG, PHOSPHORYLATED)]
-    assert found.formats["OmniPath"].skipped == {"no event type for acetylation": 1}
+    assert found.formats["OmniPath"].skipped == {"no event type for oxidation": 1}
     found = survey("name\tcomponents\tcomponents_genesymbols\nX\tP1_P2_P3\tA_B_C")
     assert found.facts == [BOUND, binds("A", "C"), binds("B", "C")]
 
@@ -620,7 +622,7 @@ def test_a_bad_database_is_named(survey, text, message):
         ("pid-sif", "extended SIF", 207, 29911, 1064),
         ("signor", "SIGNOR", 5, 193, 36),
         ("biogrid", "BioGRID", 1, 50, 26),
-        ("indra", "INDRA", 1, 2000, 44),
+        ("indra", "INDRA", 1, 2000, 2),
         ("biopax-small", "BioPAX", 1, 8, 2),
     ],
 )

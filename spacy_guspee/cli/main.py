@@ -6,6 +6,7 @@ import typer
 
 from ..errors import InputError
 from ..formats.signals import exiting_on_signals
+from .citations import citations
 from .curate import curate
 from .evaluate import evaluate
 from .export import export_database
@@ -21,7 +22,16 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (extract, curate, train, evaluate, triggers, parse, export_database):
+for command in (
+    extract,
+    curate,
+    train,
+    evaluate,
+    triggers,
+    parse,
+    citations,
+    export_database,
+):
     app.command()(command)
 
 

@@ -1,31 +1,20 @@
 """Compare a fact with what a database holds."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable
 from enum import StrEnum
-from functools import cache, partial
-from itertools import combinations, product
-from typing import NamedTuple
+from itertools import product
 
-from ..database.facts import Fact, with_inner_facts
+from ..database.facts import Fact
+from ..database.pairs import Pair, pairs_in
 from ..events.relations import (
-    BINDING,
     BINDS,
-    CAUSE,
     GENERAL,
-    THEME,
     Relation,
     Signs,
-    fillers,
-    net_effect,
-    net_potency,
-    theme_chains,
 )
 from ..events.schema import GENIA_SIGNS
 from ..events.structures import Mention, name_key
-
-_Chain = tuple[tuple[str, ...], ...]  # each step's possible types, outermost first
-_Collapsed = tuple[frozenset[str], int]
 
 
 class Status(StrEnum):
@@ -34,32 +23,18 @@ class Status(StrEnum):
     contradicting = "contradicting"
 
 
-class _Record(NamedTuple):
-    source: str
-    aspects: frozenset[str]  # several where the database leaves it open
-    sign: int
-    target: str
-
-    def __str__(self) -> str:
-        if len(self.aspects) > 1:
-            return f"{self.source} {Relation(GENERAL, 0)} {self.target}"
-        return f"{self.source} {Relation(min(self.aspects), self.sign)} {self.target}"
-
-
 class KnownFacts:
     """A database's facts, collapsed to signed relations as the literature's are."""
 
     def __init__(self, facts: Iterable[Fact], signs: Signs = GENIA_SIGNS) -> None:
-        self._records: dict[tuple[str, str], set[_Record]] = defaultdict(set)
+        self._records: dict[tuple[str, str], set[Pair]] = defaultdict(set)
         self._partners: dict[str, set[str]] = defaultdict(set)
-        collapse = cache(partial(_collapse, signs))  # few chains, for very many facts
-        for fact in with_inner_facts(facts):
-            for record in _records(fact, collapse):
-                key = name_key(record.source), name_key(record.target)
-                self._records[key].add(record)
-                if key[0] != key[1]:
-                    self._partners[key[0]].add(key[1])
-                    self._partners[key[1]].add(key[0])
+        for pair in pairs_in(facts, signs):
+            key = name_key(pair.source), name_key(pair.target)
+            self._records[key].add(Pair(*pair[:4]))
+            if key[0] != key[1]:
+                self._partners[key[0]].add(key[1])
+                self._partners[key[1]].add(key[0])
 
     def shared_partners(self, first: str, second: str) -> int:
         """Count the names that the database relates to both, in any way."""
@@ -87,7 +62,7 @@ class KnownFacts:
         )
         return sorted({str(record) for found in records for record in found})
 
-    def _from(self, source: str, target: str) -> set[_Record]:
+    def _from(self, source: str, target: str) -> set[Pair]:
         return self._records.get((name_key(source), name_key(target)), set())
 
 
@@ -95,7 +70,7 @@ def _names(mention: Mention) -> list[str]:
     return [identifier.name for identifier in mention.identifiers] or [mention.text]
 
 
-def _allows(record: _Record, relation: Relation) -> bool:
+def _allows(record: Pair, relation: Relation) -> bool:
     if relation == Relation(GENERAL, 0):
         return record.aspects != {BINDS.aspect}
     # "A induces B" is as often said of B's expression as of its activity.
@@ -103,28 +78,3 @@ def _allows(record: _Record, relation: Relation) -> bool:
         {GENERAL, "expression"} if relation.aspect == GENERAL else {relation.aspect}
     )
     return bool(aspects & record.aspects) and record.sign * relation.sign >= 0
-
-
-def _records(
-    fact: Fact, collapse: Callable[[_Chain, _Chain], _Collapsed]
-) -> Iterator[_Record]:
-    if BINDING in fact.types:
-        members = sorted(name for name in fillers(fact, THEME) if isinstance(name, str))
-        for first, second in combinations(members, 2):
-            yield _Record(first, frozenset([BINDS.aspect]), BINDS.sign, second)
-    causes = [chain for cause in fillers(fact, CAUSE) for chain in theme_chains(cause)]
-    for (causing, source), (caused, target) in product(causes, theme_chains(fact)):
-        yield _Record(source, *collapse(_types(causing), _types(caused)), target)
-
-
-def _types(chain: Iterable[Fact]) -> _Chain:
-    return tuple(fact.types for fact in chain)
-
-
-def _collapse(signs: Signs, causing: _Chain, caused: _Chain) -> _Collapsed:
-    """Return the aspects that the readings allow, and their sign if they agree."""
-    effects = {net_effect(types, signs) for types in product(*caused)}
-    potencies = {net_potency(types, signs) for types in product(*causing)}
-    allowed = {effect.sign * potency for effect in effects for potency in potencies}
-    aspects = frozenset(effect.aspect for effect in effects)
-    return aspects, allowed.pop() if len(allowed) == 1 else 0

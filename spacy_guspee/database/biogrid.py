@@ -9,6 +9,7 @@ from .relations import (
     NOTE,
     UNNAMED,
     Outcome,
+    citing,
     incomplete,
     modification,
     process,
@@ -20,12 +21,12 @@ LAYOUT = Header(
         "officialsymbolinteractorb",
         "experimentalsystemtype",
     ],
-    ["experimentalsystem(name)?", "modification"],
+    ["experimentalsystem(name)?", "modification", "publicationsource|pubmedid"],
 )
 
 
 def read_biogrid(rows: Iterable[Row]) -> Iterator[Outcome]:
-    for where, (a, b, kind, system, change) in rows:
+    for where, (a, b, kind, system, change, source) in rows:
         if not (b or kind):
             yield NOTE
         elif not (a and b and keyword(kind) in ("physical", "genetic")):
@@ -38,4 +39,5 @@ def read_biogrid(rows: Iterable[Row]) -> Iterator[Outcome]:
             yield UNNAMED
         else:
             # In a biochemical activity the bait, A, modifies the hit.
-            yield [process("binding", a, b), *modification(keyword(change), a, b)]
+            facts = [process("binding", a, b), *modification(keyword(change), a, b)]
+            yield citing(source, facts)

@@ -15,13 +15,17 @@ from pybiopax import biopax as bp
 from ..errors import InputError
 from ..formats.files import read_text
 from .facts import Fact
-from .relations import NOT_PROTEIN, Outcome, bounded, process, regulation
+from .relations import NOT_PROTEIN, Outcome, bounded, citing, process, regulation
 
 NAMESPACE = "http://www.biopax.org/release/biopax-level3.owl#"
 SYMBOL = re.compile(r"[A-Za-z][A-Za-z0-9./-]*")
 # A state that a protein may gain or lose: the sign of gaining it, and its process.
 STATES = {
     re.compile("phospho"): (1, "phosphorylation"),
+    re.compile("ubiquitin"): (1, "ubiquitination"),
+    re.compile("acetyl(?!g)"): (1, "acetylation"),  # not "N-acetylglucosamine"
+    re.compile("(?<!carboxy)methyl"): (1, "methylation"),
+    re.compile("sumoyl"): (1, "sumoylation"),
     re.compile(r"\bactive"): (1, None),
     re.compile(r"\binactive"): (-1, None),
 }
@@ -31,10 +35,21 @@ Change = tuple[int, str | Fact]  # what an interaction furthers (1) or undoes (-
 def read_biopax(path: Path) -> Iterator[Outcome]:
     for item in _model(path).objects.values():
         if isinstance(item, bp.Control):
-            yield _control(item)
+            yield citing(_pmids(item, item.controlled), _control(item))
         elif isinstance(item, bp.ComplexAssembly):
             sides = sorted([item.left, item.right], key=len, reverse=True)
-            yield bounded(_joined(*sides)) or "an assembly that joins no two proteins"
+            facts = bounded(_joined(*sides)) or "an assembly that joins no two proteins"
+            yield citing(_pmids(item), facts)
+
+
+def _pmids(*steps: Any) -> str:
+    evidence = [item for step in steps for item in getattr(step, "evidence", ())]
+    return ";".join(
+        xref.id or ""
+        for holder in (*steps, *evidence)
+        for xref in getattr(holder, "xref", ())
+        if isinstance(xref, bp.Xref) and (xref.db or "").lower() == "pubmed"
+    )
 
 
 def _model(path: Path) -> Any:

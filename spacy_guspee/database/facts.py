@@ -1,5 +1,6 @@
 """A fact: an event over names, with no trigger and no place in any text."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import product
 from math import prod
@@ -31,16 +32,35 @@ def fact_of(event: Event) -> Fact:
     return sorted_fact([event.type], arguments)
 
 
-def with_inner_facts(facts: Iterable[Fact]) -> Iterator[Fact]:
+def uncited(fact: Fact) -> Fact:
+    return Fact(fact.types, fact.arguments) if fact.documents else fact
+
+
+def merged(facts: Iterable[Fact]) -> list[Fact]:
+    """Return each distinct fact once, in order, with the documents of all its copies."""
+    cited: dict[Fact, set[str]] = defaultdict(set)
+    plain = set()
     for fact in facts:
-        yield fact
+        if fact.documents:
+            cited[uncited(fact)].update(fact.documents)
+        else:
+            plain.add(fact)
+    joined = (Fact(*fact[:2], tuple(sorted(ids))) for fact, ids in cited.items())
+    return sorted([*plain.difference(cited), *joined], key=repr)
+
+
+def with_inner_facts(facts: Iterable[Fact]) -> Iterator[Fact]:
+    """The facts come without their documents, so that equal parts compare equal."""
+    for fact in facts:
+        yield uncited(fact)
         yield from with_inner_facts(v for _, v in fact.arguments if isinstance(v, Fact))
 
 
 def outermost(facts: Collection[Fact]) -> set[Fact]:
     """Return the facts that are not part of another."""
     inner = (v for fact in facts for _, v in fact.arguments if isinstance(v, Fact))
-    return set(facts).difference(with_inner_facts(inner))
+    parts = set(with_inner_facts(inner))
+    return {fact for fact in facts if uncited(fact) not in parts}
 
 
 def written_names(facts: Iterable[Fact]) -> Iterator[str]:

@@ -5,7 +5,15 @@ from typing import Any
 
 from ..errors import if_malformed
 from ..formats.tables import keyword
-from .relations import NOT_PROTEIN, Outcome, complex_of, process, regulation
+from .relations import (
+    MODIFICATIONS,
+    NOT_PROTEIN,
+    Outcome,
+    citing,
+    complex_of,
+    process,
+    regulation,
+)
 
 EXAMPLE = '{"type": "Activation", "subj": {"name": "A"}, "obj": {"name": "B"}}'
 # The keys of the cause and the theme, the sign, and the process on the theme.
@@ -17,8 +25,8 @@ STATEMENTS: dict[str, tuple[str | None, str, int, str | None]] = {
     "gap": ("gap", "ras", -1, None),
     "increaseamount": ("subj", "obj", 1, "expression"),
     "decreaseamount": ("subj", "obj", -1, "expression"),
-    "phosphorylation": ("enz", "sub", 1, "phosphorylation"),
-    "dephosphorylation": ("enz", "sub", -1, "phosphorylation"),
+    **{name: ("enz", "sub", 1, name) for name in MODIFICATIONS},
+    **{f"de{name}": ("enz", "sub", -1, name) for name in MODIFICATIONS},
     "autophosphorylation": (None, "enz", 1, "phosphorylation"),
     "transphosphorylation": (None, "enz", 1, "phosphorylation"),
     "translocation": (None, "agent", 1, "transport"),
@@ -48,13 +56,24 @@ def read_indra(values: Iterable[tuple[str, Any]]) -> Iterator[Outcome]:
             f"{where}: not an INDRA statement. Each needs a type, and agents with "
             f"names: {EXAMPLE}"
         ):
-            yield _outcome(_unwrapped(value))
+            statement = _unwrapped(value)
+            yield citing(";".join(_pmids(statement)), _outcome(statement))
+
+
+def _pmids(statement: dict[str, Any]) -> Iterator[str]:
+    for item in statement.get("evidence") or ():
+        if not _is_negated(item):
+            yield str(item.get("pmid") or (item.get("text_refs") or {}).get("PMID"))
+
+
+def _is_negated(evidence: dict[str, Any]) -> bool:
+    return bool((evidence.get("epistemics") or {}).get("negated"))
 
 
 def _outcome(statement: dict[str, Any]) -> Outcome:
     kind = keyword(statement["type"])
     evidence = statement.get("evidence")
-    if evidence and all((e.get("epistemics") or {}).get("negated") for e in evidence):
+    if evidence and all(map(_is_negated, evidence)):
         return "only negated evidence"
     if kind == "complex":
         members = [_name(agent) for agent in statement["members"] if _is_gene(agent)]

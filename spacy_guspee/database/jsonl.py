@@ -1,4 +1,4 @@
-"""The project's own database format: JSON Lines, one event a line."""
+"""The project's own database format: JSON Lines, one event or flat fact a line."""
 
 import json
 from collections.abc import Iterable, Iterator
@@ -6,17 +6,48 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
+from ..events.relations import read_relation
 from ..events.structures import MAX_DEPTH
 from .facts import Fact, count_readings, sorted_fact, with_inner_facts
+from .relations import flat_fact
 
 EXAMPLE = '{"type": "Phosphorylation", "Theme": "STAT1"}'
+FLAT_EXAMPLE = '{"source": "AKT1", "relation": "inhibits", "target": "GSK3B"}'
+FLAT_KEYS = ("source", "relation", "target")
 MAX_READINGS = 256
 MAX_ARGUMENTS = 64
 
 
 def read_events(values: Iterable[tuple[str, Any]]) -> Iterator[list[Fact]]:
     for where, value in values:
-        yield [_checked_fact(where, value)]
+        if not isinstance(value, dict):
+            yield [_checked_fact(where, value)]
+            continue
+        fields = {key.strip().lower(): item for key, item in value.items()}
+        if "type" not in fields and not fields.keys().isdisjoint(FLAT_KEYS):
+            fact = _flat_fact(where, fields)
+        else:
+            event = {k: v for k, v in value.items() if k.strip().lower() != "documents"}
+            fact = _checked_fact(where, event)
+        yield [fact._replace(documents=_documents(where, fields.get("documents")))]
+
+
+def _flat_fact(where: str, fields: dict[str, Any]) -> Fact:
+    for key in FLAT_KEYS:
+        if not _is_name(fields.get(key)):
+            raise InputError(f'{where}: "{key}" must be a name, as in {FLAT_EXAMPLE}')
+    try:
+        relation = read_relation(fields["relation"])
+    except InputError as error:
+        raise InputError(f"{where}: {error}.") from None
+    return flat_fact(fields["source"], relation, fields["target"])
+
+
+def _documents(where: str, value: Any) -> tuple[str, ...]:
+    ids = [] if value is None else _as_list(value)
+    if not all(_is_name(id_) or type(id_) is int for id_ in ids):
+        raise InputError(f'{where}: "documents" must be a list of ids: ["8524413"]')
+    return tuple(sorted({str(id_).strip() for id_ in ids}))
 
 
 def _checked_fact(where: str, value: Any) -> Fact:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from ..formats.tables import Header, Row, Shape, keyword
+from .facts import Fact
 from .relations import (
     COLOCALIZED,
     GENETIC,
@@ -11,7 +12,9 @@ from .relations import (
     NOTE,
     UNNAMED,
     Outcome,
+    citing,
     incomplete,
+    modification,
     process,
 )
 from .signor import causal_facts
@@ -24,13 +27,19 @@ LAYOUT = Header(
         "interactiondetectionmethods?",
         "interactiontypes?",
     ],
-    ["negative", "causalregulatorymechanism", "causalstatement"],
+    [
+        "negative",
+        "causalregulatorymechanism",
+        "causalstatement",
+        "publicationid(entifier)?s?",
+        *(f"biologicalroles?interactor{side}" for side in "ab"),
+    ],
 )
 # PSICQUIC's services send no header.
 BARE_LAYOUT = Shape(
     lambda cells: ":" in cells[0] and cells[9].lower().startswith("taxid:"),
     width=46,
-    columns=(0, 1, 2, 3, 4, 5, 6, 11, 35, 44, 45),
+    columns=(0, 1, 2, 3, 4, 5, 6, 11, 35, 44, 45, 8, 16, 17),
 )
 
 # Fields are `database:value(description)`, parted by bars. The best name comes first.
@@ -56,7 +65,7 @@ IS_PHYSICAL = re.compile(
 def read_mitab(rows: Iterable[Row]) -> Iterator[Outcome]:
     for where, cells in rows:
         a, b = cells[0:6:2], cells[1:6:2]
-        method, kind, negative, mechanism, statement = cells[6:]
+        method, kind, negative, mechanism, statement, papers = cells[6:12]
         effect = _term(statement)
         if not any(cells[1:]):
             yield NOTE
@@ -77,9 +86,21 @@ def read_mitab(rows: Iterable[Row]) -> Iterator[Outcome]:
         elif not all(names := (_name(a), _name(b))):
             yield UNNAMED
         elif effect:
-            yield causal_facts(*names, effect, _mechanism(kind, mechanism))
+            yield citing(
+                papers, causal_facts(*names, effect, _mechanism(kind, mechanism))
+            )
         else:
-            yield [process("binding", *names)]
+            changes = _changes(kind, names, cells[12:])
+            yield citing(papers, [process("binding", *names), *changes])
+
+
+def _changes(kind: str, names: tuple[str, str], roles: list[str]) -> list[Fact]:
+    """The order of interactors means nothing: only their roles tell the enzyme."""
+    by_role = dict(zip(map(_term, roles), names, strict=True))
+    if not {"enzyme", "enzymetarget"} <= by_role.keys():
+        return []
+    reaction = _term(kind).removesuffix("reaction").removeprefix("protein")
+    return modification(reaction, by_role["enzyme"], by_role["enzymetarget"])
 
 
 def _term(cell: str) -> str:

@@ -1,5 +1,6 @@
 """OmniPath's tables of interactions, of enzymes and substrates, and of complexes."""
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import product
 
@@ -10,6 +11,7 @@ from .relations import (
     NOTE,
     Outcome,
     bounded,
+    citing,
     complex_of,
     incomplete,
     modification,
@@ -24,23 +26,32 @@ INTERACTIONS_LAYOUT = Header(
         ("isstimulation", "consensusstimulation"),
         ("isinhibition", "consensusinhibition"),
     ],
-    ["source", "target", "isdirected", "type", "entitytypesource", "entitytypetarget"],
+    [
+        "references",
+        "source",
+        "target",
+        "isdirected",
+        "type",
+        "entitytypesource",
+        "entitytypetarget",
+    ],
 )
 ENZYMES_LAYOUT = Header(
     [
         ("enzymegenesymbol", "enzyme"),
         ("substrategenesymbol", "substrate"),
         "modification",
-    ]
+    ],
+    ["references"],
 )
-COMPLEXES_LAYOUT = Header(["componentsgenesymbols"])
+COMPLEXES_LAYOUT = Header(["componentsgenesymbols"], ["references"])
 COMPLEX = "COMPLEX:"
 SMALL_MOLECULES = {"smallmoleculeprotein", "smallmolecule", "drug"}
 
 
 def read_interactions(rows: Iterable[Row]) -> Iterator[Outcome]:
     for where, cells in rows:
-        a, b, stimulates, inhibits, a_id, b_id, directed, *types = cells
+        a, b, stimulates, inhibits, references, a_id, b_id, directed, *types = cells
         a, b = a or a_id, b or b_id
         if not (b or stimulates or inhibits):
             yield NOTE
@@ -54,11 +65,14 @@ def read_interactions(rows: Iterable[Row]) -> Iterator[Outcome]:
             if not signs and flag(where, directed or "1"):
                 signs = [0]
             on_expression = keyword(types[0]).endswith("transcriptional")
-            yield bounded(
-                fact
-                for pair in product(_members(a, a_id), _members(b, b_id))
-                for fact in _facts(*pair, signs, on_expression)
-            )
+            pairs = product(_members(a, a_id), _members(b, b_id))
+            facts = (f for pair in pairs for f in _facts(*pair, signs, on_expression))
+            yield _citing(references, bounded(facts))
+
+
+def _citing(references: str, outcome: Outcome) -> Outcome:
+    """Each PMID stands after the resource that cited it: "SIGNOR:123;HPRD:456"."""
+    return citing(re.sub("[^;]*:", "", references), outcome)
 
 
 def _members(name: str, id_: str = "") -> list[str]:
@@ -74,7 +88,7 @@ def _facts(a: str, b: str, signs: list[int], on_expression: bool) -> list[Fact]:
 
 
 def read_enzymes(rows: Iterable[Row]) -> Iterator[Outcome]:
-    for where, (enzyme, substrate, kind) in rows:
+    for where, (enzyme, substrate, kind, references) in rows:
         if not (substrate or kind):
             yield NOTE
         elif not (enzyme and substrate and kind):
@@ -83,10 +97,11 @@ def read_enzymes(rows: Iterable[Row]) -> Iterator[Outcome]:
         else:
             pairs = product(_members(enzyme), _members(substrate))
             facts = (f for pair in pairs for f in modification(keyword(kind), *pair))
-            yield bounded(facts) or f"no event type for {kind.lower()}"
+            outcome = bounded(facts) or f"no event type for {kind.lower()}"
+            yield _citing(references, outcome)
 
 
 def read_complexes(rows: Iterable[Row]) -> Iterator[Outcome]:
-    for _, (components,) in rows:
+    for _, (components, references) in rows:
         members = _members(components)
-        yield complex_of(members) if members else NOTE
+        yield _citing(references, complex_of(members)) if members else NOTE

@@ -14,7 +14,7 @@ from ..formats.files import has_suffix, numbered_lines, open_text, parse_json
 from ..formats.json_stream import JsonStream
 from ..formats.tables import TABLE_SUFFIXES, find_data_files
 from . import indra
-from .facts import Fact
+from .facts import Fact, merged
 from .jsonl import EXAMPLE, read_events
 from .relations import Outcome
 from .spelling import with_one_spelling
@@ -73,7 +73,7 @@ def survey_database(paths: Iterable[Path]) -> Survey:
             f"{files[0]}{' with the other files' * (len(files) > 1)} gives no fact, as {cause}. "
             "Give a file of interactions between proteins."
         )
-    facts = sorted(with_one_spelling(own) | mapped, key=repr)
+    facts = merged(with_one_spelling(own) | mapped)
     return Survey(facts, dict(tallies))
 
 

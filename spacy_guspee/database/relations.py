@@ -1,9 +1,11 @@
 """The facts that pathway databases' relations stand for, in GENIA's event types."""
 
+import re
 from collections.abc import Iterable, Sequence
 from itertools import combinations, islice
 
 from ..errors import InputError
+from ..events.relations import BINDS, GENERAL, Relation
 from ..events.schema import GENIA, GENIA_SIGNS
 from .facts import Fact, sorted_fact
 
@@ -24,17 +26,31 @@ REGULATIONS = {
 }
 PROCESSES = {
     "expression": ("Gene_expression", "Transcription"),
-    "phosphorylation": ("Phosphorylation",),
     "transport": ("Localization",),
     "degradation": ("Protein_catabolism",),
     "binding": ("Binding",),
     "state-change": tuple(sorted(GENIA.names)),
 }
-PHOSPHORYLATION_SIGNS = {"phosphorylation": 1, "dephosphorylation": -1}
+MODIFICATIONS = (
+    "phosphorylation",
+    "ubiquitination",
+    "acetylation",
+    "methylation",
+    "sumoylation",
+    "cleavage",
+)
+# As in "polyubiquitination" and "trimethylation".
+MODIFYING = re.compile(f"(de)?(?:mono|di|tri|poly)?({'|'.join(MODIFICATIONS)})")
+PMID = re.compile(
+    r"(?:^|[;,|\s])(?:(?:pubmed|pmid):?\s?)?([1-9]\d{0,8})(?:\.0)?(?=$|[;,|\s(])", re.I
+)
+PMID_COLUMN = "(interaction)?(pmid|pubmed(id)?)s?|references?(pmid)?"
 
 
 def process(name: str, *themes: str) -> Fact:
-    return sorted_fact(PROCESSES[name], (("Theme", theme) for theme in themes))
+    """A process that GENIA lacks is spelled as in the EPI corpus: "Ubiquitination"."""
+    types = PROCESSES.get(name) or [name.capitalize()]
+    return sorted_fact(types, (("Theme", theme) for theme in themes))
 
 
 def regulation(sign: int, cause: str, theme: str | Fact) -> Fact:
@@ -42,14 +58,33 @@ def regulation(sign: int, cause: str, theme: str | Fact) -> Fact:
     return Fact(REGULATIONS[sign], (("Cause", cause), ("Theme", theme)))
 
 
+def flat_fact(source: str, relation: Relation, target: str) -> Fact:
+    """Return the fact that flattens to the relation."""
+    if relation == BINDS:
+        return process("binding", source, target)
+    aspect, sign = relation
+    theme = target if aspect == GENERAL else process(aspect, target)
+    return regulation(sign, source, theme)
+
+
+def modifying(kind: str) -> Relation | None:
+    """Return what a reaction such as "deacetylation" does, if it is a modification."""
+    found = MODIFYING.fullmatch(kind)
+    return Relation(found[2], -1 if found[1] else 1) if found else None
+
+
 def modification(kind: str, enzyme: str, substrate: str) -> list[Fact]:
     """Return nothing for a modification that has no event type."""
-    sign = PHOSPHORYLATION_SIGNS.get(kind)
-    return (
-        [regulation(sign, enzyme, process("phosphorylation", substrate))]
-        if sign
-        else []
-    )
+    relation = modifying(kind)
+    return [flat_fact(enzyme, relation, substrate)] if relation else []
+
+
+def citing(references: str, outcome: Outcome) -> Outcome:
+    """references: A cell such as `123;456`, or `pubmed:123|doi:10.1/x`."""
+    if isinstance(outcome, str) or not (pmids := PMID.findall(references)):
+        return outcome
+    documents = tuple(sorted(set(pmids)))
+    return [Fact(fact.types, fact.arguments, documents) for fact in outcome]
 
 
 def complex_of(members: Sequence[str]) -> Outcome:

@@ -5,7 +5,17 @@ from collections.abc import Iterable, Iterator
 
 from ..formats.tables import SEPARATORS, Header, Row, Shape, keyword
 from .facts import Fact
-from .relations import NOT_PROTEIN, PROCESSES, Outcome, incomplete, process, regulation
+from .relations import (
+    MODIFICATIONS,
+    NOT_PROTEIN,
+    PMID_COLUMN,
+    PROCESSES,
+    Outcome,
+    citing,
+    incomplete,
+    process,
+    regulation,
+)
 
 SIGNS = {
     **dict.fromkeys(["activates", "activation", "activate", "stimulates"], 1),
@@ -20,10 +30,15 @@ REGULATING: dict[str, tuple[int, str | None]] = {
     **{
         f"{verb}-{name}-of": (SIGNS[verb], name)
         for verb in ("increases", "decreases", "controls")
-        for name in PROCESSES
+        for name in (*PROCESSES, *MODIFICATIONS)
     },
-    "phosphorylates": (1, "phosphorylation"),
-    "dephosphorylates": (-1, "phosphorylation"),
+    **{
+        f"{prefix}{name.removesuffix('ion')}es": (sign, name)
+        for prefix, sign in (("", 1), ("de", -1))
+        for name in MODIFICATIONS
+        if name.endswith("ation")
+    },
+    "cleaves": (1, "cleavage"),
     "pd": (0, "expression"),
 }
 BINDING = {"binds", "binding", "in-complex-with", "interacts-with", "pp"}
@@ -56,10 +71,12 @@ TARGET = (f"(target(?=.)|regulated|object|to|downstream){_NAME}|{_PARTY}[b2]", "
 EFFECT = "effect|sign|regulation(type)?|mor|mode(ofregulation)?"
 RELATION = (f"(interaction|relation(ship)?|edge)(type)?|predicate|{EFFECT}", "type")
 
-EXTENDED_LAYOUT = Header(["participanta", "interactiontype", "participantb"])
+EXTENDED_LAYOUT = Header(
+    ["participanta", "interactiontype", "participantb"], [PMID_COLUMN]
+)
 HEADED_LAYOUT = Header(
     [SOURCE, RELATION, TARGET],
-    [RELATION],
+    [RELATION, PMID_COLUMN],
     confirm=lambda rows: any(
         relation_of(row[1]) or relation_of(row[3]) for row in rows
     ),
@@ -80,16 +97,21 @@ def relation_of(cell: str) -> str | None:
 
 def read_sif(rows: Iterable[Row]) -> Iterator[Outcome]:
     for where, (source, given, target, *_) in rows:
+        yield _outcome(where, source, [given], [target])
+
+
+def read_extended_sif(rows: Iterable[Row]) -> Iterator[Outcome]:
+    for where, (source, given, target, pmids) in rows:
         word = keyword(given)
-        # The extended format's second table describes the participants.
+        # A second table describes the participants.
         if not (word == "participanttype" or word.endswith("reference")):
-            yield _outcome(where, source, [given], [target])
+            yield citing(pmids, _outcome(where, source, [given], [target]))
 
 
 def read_headed_sif(rows: Iterable[Row]) -> Iterator[Outcome]:
     """A row may have both a kind of interaction and an effect, and both count."""
-    for where, (source, first, target, second) in rows:
-        yield _outcome(where, source, [first, second], [target])
+    for where, (source, first, target, second, pmids) in rows:
+        yield citing(pmids, _outcome(where, source, [first, second], [target]))
 
 
 def read_cytoscape_sif(rows: Iterable[Row]) -> Iterator[Outcome]:

@@ -8,13 +8,16 @@ from .relations import (
     NOT_PROTEIN,
     NOTE,
     Outcome,
+    citing,
     incomplete,
     modification,
     process,
     regulation,
 )
 
-LAYOUT = Header(["entitya", "typea", "entityb", "typeb", "effect", "mechanism"])
+LAYOUT = Header(
+    ["entitya", "typea", "entityb", "typeb", "effect", "mechanism"], ["pmid"]
+)
 # The tables of complexes and of families list members, not interactions.
 MEMBERS_LAYOUT = Header(["signorid", "listofentities"])
 GENE_PRODUCTS = {
@@ -32,8 +35,8 @@ BARE_LAYOUT = Shape(
         keyword(cells[8]).startswith(EFFECTS)
         and not GENE_PRODUCTS.isdisjoint([keyword(cells[1]), keyword(cells[5])])
     ),
-    width=10,
-    columns=(0, 1, 4, 5, 8, 9),
+    width=22,
+    columns=(0, 1, 4, 5, 8, 9, 21),
 )
 
 
@@ -42,7 +45,7 @@ def read_members(rows: Iterable[Row]) -> Iterator[Outcome]:
 
 
 def read_signor(rows: Iterable[Row]) -> Iterator[Outcome]:
-    for where, (a, type_a, b, type_b, effect, mechanism) in rows:
+    for where, (a, type_a, b, type_b, effect, mechanism, pmid) in rows:
         if not (type_a or b or type_b or effect):
             yield NOTE
         elif not (a and type_a and b and type_b):
@@ -52,7 +55,7 @@ def read_signor(rows: Iterable[Row]) -> Iterator[Outcome]:
         elif keyword(effect) == "formcomplex":
             yield "a subunit and its own complex"
         else:
-            yield causal_facts(a, b, keyword(effect), keyword(mechanism))
+            yield citing(pmid, causal_facts(a, b, keyword(effect), keyword(mechanism)))
 
 
 def causal_facts(a: str, b: str, effect: str, mechanism: str) -> list[Fact]:

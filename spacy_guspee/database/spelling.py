@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable
 
 from ..events.schema import GENIA
 from ..events.structures import name_key
-from .facts import Fact, sorted_fact, with_inner_facts
+from .facts import Fact, sorted_fact, uncited, with_inner_facts
 
 
 def speller(preferred: Iterable[str]) -> Callable[[str], str]:
@@ -18,7 +18,7 @@ def with_one_spelling(facts: Collection[Fact]) -> set[Fact]:
     """Use GENIA's spelling where it has one, and else the commonest."""
     counts = Counter(
         word.strip()
-        for fact in with_inner_facts(facts)
+        for fact in with_inner_facts(set(map(uncited, facts)))
         for word in (*fact.types, *(role for role, _ in fact.arguments))
     )
     commonest = sorted(counts, key=lambda word: (-counts[word], word))

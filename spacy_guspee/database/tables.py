@@ -24,7 +24,7 @@ FORMATS: list[tuple[str, Header | Shape, Reader]] = [
     ("OmniPath", omnipath.INTERACTIONS_LAYOUT, omnipath.read_interactions),
     ("OmniPath", omnipath.ENZYMES_LAYOUT, omnipath.read_enzymes),
     ("OmniPath", omnipath.COMPLEXES_LAYOUT, omnipath.read_complexes),
-    ("extended SIF", sif.EXTENDED_LAYOUT, sif.read_sif),
+    ("extended SIF", sif.EXTENDED_LAYOUT, sif.read_extended_sif),
     ("SIF", sif.LAYOUT, sif.read_sif),
     *(("TRRUST", layout, trrust.read_trrust) for layout in trrust.LAYOUTS),
     ("SIF", sif.HEADED_LAYOUT, sif.read_headed_sif),

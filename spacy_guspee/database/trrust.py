@@ -4,7 +4,15 @@ from collections.abc import Iterable, Iterator
 
 from ..formats.tables import Header, Row, Shape, keyword
 from . import sif
-from .relations import NOTE, Outcome, incomplete, process, regulation
+from .relations import (
+    NOTE,
+    PMID_COLUMN,
+    Outcome,
+    citing,
+    incomplete,
+    process,
+    regulation,
+)
 
 MODES = {"activation", "repression", "unknown"}
 FACTOR = "(tf|(transcription)?factor)(gene)?(name|symbol)?"
@@ -27,10 +35,20 @@ def _has_trrust_s_modes(rows: list[list[str]]) -> bool:
 
 # What tells it from other tables of edges is a factor, a mode, or the modes themselves.
 LAYOUTS: list[Header | Shape] = [
-    Header([FACTOR, TARGET, (sif.EFFECT, *sif.RELATION)], confirm=_has_only_signs),
-    Header([sif.SOURCE, TARGET, "mor|mode(ofregulation)?"], confirm=_has_only_signs),
-    Header([sif.SOURCE, TARGET, sif.RELATION], confirm=_has_trrust_s_modes),
-    Shape(lambda cells: keyword(cells[2]) in MODES, width=3),
+    Header(
+        [FACTOR, TARGET, (sif.EFFECT, *sif.RELATION)],
+        [PMID_COLUMN],
+        confirm=_has_only_signs,
+    ),
+    Header(
+        [sif.SOURCE, TARGET, "mor|mode(ofregulation)?"],
+        [PMID_COLUMN],
+        confirm=_has_only_signs,
+    ),
+    Header(
+        [sif.SOURCE, TARGET, sif.RELATION], [PMID_COLUMN], confirm=_has_trrust_s_modes
+    ),
+    Shape(lambda cells: keyword(cells[2]) in MODES, width=4),
 ]
 
 
@@ -39,7 +57,9 @@ def read_trrust(rows: Iterable[Row]) -> Iterator[Outcome]:
         if sum(map(bool, (factor, target, mode, *others))) <= 1:
             yield NOTE
         elif factor and target and (sign := _sign(mode)) is not None:
-            yield [regulation(sign, factor, process("expression", target))]
+            yield citing(
+                others[0], [regulation(sign, factor, process("expression", target))]
+            )
         else:
             needs = "a factor, a target, and Activation, Repression or Unknown"
             raise incomplete(where, "a TRRUST", needs)

@@ -26,6 +26,7 @@ ASPECTS = {
     "Deacetylation": ("acetylation", -1),
     "Demethylation": ("methylation", -1),
     "Dephosphorylation": ("phosphorylation", -1),
+    "Desumoylation": ("sumoylation", -1),
     "Deubiquitination": ("ubiquitination", -1),
 }
 # Whether more of an aspect means more of the protein at work. Phosphorylation and

@@ -99,7 +99,12 @@ def read_table(
     path: Path, layouts: Iterable[tuple[Kind, Header | Shape]]
 ) -> Table[Kind] | None:
     """Return the rows under the first Header found, else of the Shape that fits most."""
-    lines = numbered_lines(path)
+    return parse_table(numbered_lines(path), layouts)
+
+
+def parse_table(
+    lines: Iterator[Line], layouts: Iterable[tuple[Kind, Header | Shape]]
+) -> Table[Kind] | None:
     head = list(islice(lines, HEAD_LINES))
     split = {sep: [_cells(line, sep) for line in head] for sep in f"{SEPARATORS} "}
 
