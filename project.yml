@@ -130,6 +130,11 @@ commands:
     outputs: ["metrics/devel.json"]
     no_skip: true
 
+  - name: regulatome
+    help: "Lay out RegulaTome as text, text with mentions, a database and gold relations"
+    script: ["python -m scripts.regulatome ${vars.corpus}/regulatome"]
+    outputs: ["${vars.corpus}/regulatome"]
+
   - name: pathways
     help: "Get PID, TRRUST, HGNC and FamPlex. Put your abstracts in corpus/pathways/text, or get a sample"
     script: ["python -m scripts.pathways ${vars.pathways}"]

@@ -2,7 +2,7 @@
 
 import sys
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
@@ -11,9 +11,11 @@ import srsly
 from typer import Argument, Option
 
 from ..errors import InputError
+from ..events.fact_scoring import score_facts
 from ..events.scoring import Counts, as_annotated, score_events, score_modifications
 from ..formats.documents import read_annotated
-from ..formats.files import file_beside, stem_of
+from ..formats.fact_files import read_gold, read_statements
+from ..formats.files import file_beside, has_suffix, is_stream, stem_of
 from ..formats.folders import ANNOTATIONS, find_files
 from ..formats.omissions import Omissions
 from ..formats.output import Guard, replacing
@@ -24,8 +26,15 @@ from .inputs import InputFiles, objection_within, show
 
 
 def evaluate(
-    gold_dir: Annotated[Path, Argument(help="A folder of .txt, .a1 and .a2 files.")],
-    predicted_dir: Annotated[Path, Argument(help="A folder of .a2 files.")],
+    gold: Annotated[
+        Path,
+        Argument(
+            help="A folder of .txt, .a1 and .a2 files, or JSON Lines of relations."
+        ),
+    ],
+    predicted: Annotated[
+        Path, Argument(help="A folder of .a2 files, or JSON Lines from `extract`.")
+    ],
     strict: Annotated[
         bool, Option("--strict", help="Require exact triggers and whole nested events.")
     ] = False,
@@ -35,12 +44,64 @@ def evaluate(
     ] = None,
     overwrite: OverwriteOption = False,
 ) -> None:
-    """Score events as BioNLP'09 does: approximate span and recursive matching.
+    """Score events as BioNLP'09 does, or facts against relations like RegulaTome's.
 
+    Events are scored with approximate span and recursive matching.
     Negation and Speculation (Task 3) follow the Total, if the gold data marks any.
     Families and chemicals are left out of the answers, unless the gold data marks some.
     """
-    found, omissions = InputFiles(), Omissions()
+    found = InputFiles()
+
+    def check_output() -> None:
+        if output:
+            Guard(overwrite, found).check(output)
+
+    if has_suffix(gold, ".jsonl", ".ndjson", ".json") or is_stream(gold):
+        if strict:
+            raise InputError("Facts have no triggers to match. Leave out --strict.")
+        found.add([gold, predicted])
+        check_output()
+        scores = _fact_scores(gold, predicted)
+        print(format_scores(scores, "Label"))
+    else:
+        scores = _event_scores(gold, predicted, strict, found, check_output)
+        print(format_scores(scores))
+    if output:
+        report = {
+            name: {
+                **asdict(c),
+                "recall": c.recall,
+                "precision": c.precision,
+                "f1": c.f1,
+            }
+            for name, c in scores.items()
+        }
+        with replacing(output) as path:
+            srsly.write_json(path, report)
+
+
+def _fact_scores(gold: Path, predicted: Path) -> dict[str, Counts]:
+    golds, statements = read_gold(gold), read_statements(predicted)
+    missing = [document.id for document in golds if document.id not in statements]
+    if len(missing) == len(golds):
+        raise InputError(f"No id in {predicted} is in {gold}. Check both files.")
+    if missing:
+        print(
+            f"{len(missing)} documents, such as {missing[0]}, have no result and "
+            "count as having no facts.",
+            file=sys.stderr,
+        )
+    return score_facts(golds, statements)
+
+
+def _event_scores(
+    gold_dir: Path,
+    predicted_dir: Path,
+    strict: bool,
+    found: InputFiles,
+    check_output: Callable[[], None],
+) -> dict[str, Counts]:
+    omissions = Omissions()
     # Either folder may lie within the other.
     answers = find_files(
         predicted_dir,
@@ -56,8 +117,7 @@ def evaluate(
     )
     texts = found.texts([gold_dir], annotated=True, objection=is_predicted)
     found.add([*answers, *filter(None, (file_beside(a, ".a1") for a in answers))])
-    if output:
-        Guard(overwrite, found).check(output)
+    check_output()
     predicted = _predictions(texts, gold_dir, answers, predicted_dir)
     for file in sorted(set(answers) - set(predicted.values())):
         omissions.add(".a2 files without a gold document", file)
@@ -89,19 +149,7 @@ def evaluate(
     modifications = score_modifications(pairs, strict=strict)
     if any(counts.gold for counts in modifications.values()):
         scores |= modifications
-    print(format_scores(scores))
-    if output:
-        report = {
-            name: {
-                **asdict(c),
-                "recall": c.recall,
-                "precision": c.precision,
-                "f1": c.f1,
-            }
-            for name, c in scores.items()
-        }
-        with replacing(output) as path:
-            srsly.write_json(path, report)
+    return scores
 
 
 def _predictions(
@@ -133,11 +181,9 @@ def _predictions(
     return predicted
 
 
-def format_scores(scores: dict[str, Counts]) -> str:
-    width = max(map(len, ["Event type", *scores]))
-    rows = [
-        f"{'Event type':{width}}   gold (match)  answer (match)  recall   prec.      F1"
-    ]
+def format_scores(scores: dict[str, Counts], heading: str = "Event type") -> str:
+    width = max(map(len, [heading, *scores]))
+    rows = [f"{heading:{width}}   gold (match)  answer (match)  recall   prec.      F1"]
     rows += [
         f"{name:{width}}  {c.gold:5} ({c.gold_matched:5})   {c.answers:5} ({c.answers_matched:5})"
         f"  {100 * c.recall:6.2f}  {100 * c.precision:6.2f}  {100 * c.f1:6.2f}"
