@@ -29,7 +29,7 @@ def read_gold(path: Path) -> list[GoldDocument]:
 
 def read_statements(path: Path) -> dict[str, list[Statement]]:
     """Return the facts of each document, without those that it denies."""
-    statements = defaultdict(list)
+    statements: dict[str, list[Statement]] = defaultdict(list)
     for where, line in numbered_lines(path):
         with if_malformed(f"{where}: not a result with facts. Expected: {RESULT}"):
             result = parse_json(where, line, RESULT)
