@@ -18,13 +18,13 @@ from spacy_guspee.kernels._pieces import cut
 from spacy_guspee.models.proteins.lexicon import Kind, Usage, compile_lexicon
 from spacy_guspee.spelling import Folded
 
-from .mentions import read_corpora, relabelled, unseen_pmids
+from .mentions import UNSURE, read_corpora, relabelled, unseen_pmids
 from .name_tables import human_genes, is_placeholder, mouse_genes, rows
 
 MIN_COUNT = 3  # for a cluster
 CONTEXT_WORDS, DIMENSIONS = 3000, 64
 CLASSES, CLUSTERS_IN_CLASS = 63, 16
-PLAIN_COUNT, PLAIN_SHARE = 40, 0.002
+PLAIN_COUNT, PLAIN_SHARE = 40, 0.004
 NUMBER = re.compile(r"[ ,]*(type |member |subunit )?\d+[A-Z]?$")
 CHEMICAL_SPACES = {"CHEBI", "CHEMBL", "HMDB", "PUBCHEM"}
 
@@ -90,8 +90,9 @@ def plain_words(documents: Iterable[Document]) -> set[str]:
     for document in documents:
         total.update(words_of(document.text))
         for mention in document.mentions or ():
-            named.update(words_of(mention.text))
-    return {
+            if mention.label != UNSURE:
+                named.update(words_of(mention.text))
+    return set(".,:;") | {
         word
         for word, count in total.items()
         if count >= PLAIN_COUNT

@@ -25,7 +25,7 @@ def find_definitions(
     for match in BRACKETED.finditer(text):
         inside, end = match[1].strip(), match.start() - 1
         before = text[max(0, end - MAX_LONG) : end]
-        last_word = before.rpartition(" ")[2]
+        last_word = before[before.rfind(" ") + 1 :]
         if is_wanted(inside) and (long := long_form(inside, before)):
             start = end - len(long)
             found.setdefault(inside, Definition(long, match.start(1), start))

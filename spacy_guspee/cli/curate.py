@@ -79,11 +79,12 @@ def curate(
         Recipe(model, extractor, threshold, tuple(map(str, names or ())))
     )
     nlp = load()
-    if facts and (linker := find_linker(nlp)):
-        facts = linker.names.ground(facts, lift=False)
+    tables = linker.names if (linker := find_linker(nlp)) else None
+    if facts and tables:
+        facts = tables.ground(facts, lift=False)
     types = keep_one_extractor(nlp, extractor).schema.types
     signs = GENIA_SIGNS | {t.name: t.sign for t in types if t.sign is not None}
-    known = None if facts is None else KnownFacts(facts, signs)
+    known = None if facts is None else KnownFacts(facts, signs, tables)
     # Opened first, so that a folder that cannot be written costs no extraction.
     with replacing_folder(output) as draft:
         tally, report = Tally(), Report()

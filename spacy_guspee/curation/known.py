@@ -15,6 +15,7 @@ from ..events.relations import (
 )
 from ..events.schema import GENIA_SIGNS
 from ..events.structures import Mention, name_key
+from ..names import Names
 
 
 class Status(StrEnum):
@@ -26,7 +27,9 @@ class Status(StrEnum):
 class KnownFacts:
     """A database's facts, collapsed to signed relations as the literature's are."""
 
-    def __init__(self, facts: Iterable[Fact], signs: Signs = GENIA_SIGNS) -> None:
+    def __init__(self, facts: Iterable[Fact], signs: Signs = GENIA_SIGNS, names: Names | None = None) -> None:
+        """names: The tables that the facts were grounded with."""
+        self._names = names
         self._records: dict[tuple[str, str], set[Pair]] = defaultdict(set)
         self._partners: dict[str, set[str]] = defaultdict(set)
         for pair in pairs_in(facts, signs):
@@ -54,20 +57,27 @@ class KnownFacts:
             return Status.known
         return Status.new
 
+    def status_of(self, source: Mention, relation: Relation, target: Mention) -> Status:
+        pairs = product(self._own_names(source), self._own_names(target))
+        found = (self.status(first, relation, second) for first, second in pairs)
+        return next((status for status in found if status != Status.new), Status.new)
+
     def between(self, first: Mention, second: Mention) -> list[str]:
         """Describe all it holds on a pair: either way round, and under any reading."""
         records = (
             self._from(a, b) | self._from(b, a)
-            for a, b in product(_names(first), _names(second))
+            for a, b in product(self._readings(first), self._readings(second))
         )
         return sorted({str(record) for found in records for record in found})
 
     def _from(self, source: str, target: str) -> set[Pair]:
         return self._records.get((name_key(source), name_key(target)), set())
 
+    def _own_names(self, mention: Mention) -> list[str]:
+        return self._names.in_database(mention) if self._names else [mention.name]
 
-def _names(mention: Mention) -> list[str]:
-    return [identifier.name for identifier in mention.identifiers] or [mention.text]
+    def _readings(self, mention: Mention) -> set[str]:
+        return {*self._own_names(mention), *(name for _, name in mention.identifiers)}
 
 
 def _allows(record: Pair, relation: Relation) -> bool:

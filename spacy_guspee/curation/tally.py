@@ -167,7 +167,7 @@ class Tally:
             papers_opposite=_papers(opposite)[1],
             papers_against=papers_against,
             against=_best_of_each_paper(e for denial in denials for e in denial.best),
-            status=known.status(source.name, relation, target.name) if known else None,
+            status=known.status_of(source, relation, target) if known else None,
             database=known.between(source, target) if known else [],
         )
 

@@ -27,6 +27,18 @@ def cut(str text not None):
     return words, extents.base[:count]
 
 
+def as_digits(bytes letters not None):
+    """Return the letters as a number in base 257, and 257 to the power of their count.
+
+    So the numbers of two pieces join by arithmetic alone.
+    """
+    cdef uint64_t number = 0, shift = 1
+    cdef uint8_t letter
+    for letter in letters:
+        number, shift = number * 257 + letter, shift * 257
+    return number, shift
+
+
 cdef inline uint32_t fingerprint(uint64_t key) noexcept:
     return ((key ^ (key >> 31)) * MULTIPLIER) >> 32
 
@@ -122,7 +134,7 @@ def joined_columns(
     """Return each row's feature columns. `keys` has a row for each piece.
 
     A step is (offset, key, seed): it mixes a neighbour's key into the feature, and starts
-    a new feature unless the seed is -1. A seed of 0 takes the key as it is.
+    a new feature unless the seed is -1. A seed of 0 leaves the key as it is.
     """
     cdef Py_ssize_t width = 0, reach = 0, i, j, column
     for j in range(len(steps)):

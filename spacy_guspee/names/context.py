@@ -31,7 +31,9 @@ def meanings_in(
     names: Names, source: DocText, mentions: Sequence[Mention]
 ) -> list[Meaning]:
     """Return the meaning of each mention. One spelling has one meaning in a document."""
-    texts = [_plain(mention.text) for mention in mentions]
+    texts = [mention.text for mention in mentions]
+    if not _is_plain("|".join(texts)):
+        texts = list(map(_plain, texts))
     if names.reads_context:
         _complete(texts, source.text, mentions)
     found = {text: names.lookup(text) for text in texts}
@@ -71,9 +73,12 @@ def meanings_in(
     return list(map(meanings.__getitem__, texts))
 
 
+def _is_plain(text: str) -> bool:
+    return text.isascii() and text.isprintable() and "  " not in text
+
+
 def _plain(text: str) -> str:
-    is_plain = text.isascii() and text.isprintable() and "  " not in text
-    return text if is_plain else Folded(text).text
+    return text if _is_plain(text) else Folded(text).text
 
 
 def _is_symbol(text: str, found: Identifiers) -> bool:

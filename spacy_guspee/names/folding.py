@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import lru_cache
 
 from spacy.lang.en.stop_words import STOP_WORDS
 
@@ -24,8 +25,11 @@ SUFFIX = re.compile(
 PLAIN_WORDS = {"set", "rest", "impact", "large", "met", "cell", "type", "light", "end"}
 
 
+@lru_cache(1 << 8)
 def fold(name: str) -> str:
     """Ignore case and punctuation, and spell Greek letters out."""
+    if name.isascii() and name.isalnum():
+        return name.lower().replace("interleukin", "il")
     if not name.isascii():
         # Older abstracts type the German sharp s for beta.
         name = unicodedata.normalize("NFKC", name).replace("ß", "β")
@@ -36,16 +40,22 @@ def fold(name: str) -> str:
 
 def forms(name: str) -> Iterator[str]:
     """Yield the name, and then ever freer forms of it: "hIL-1beta gene" to "il1b"."""
-    stripped = [name, SUFFIX.sub("", name)]
-    while len(stripped) < 4 and (prefix := PREFIX.match(stripped[-1])):
-        stripped.append(stripped[-1][prefix.end() :])
-    for form in dict.fromkeys(stripped):
+    for form in _stripped(name):
         yield form
         key = fold(form)
         if (short := GREEK_WORD.sub(lambda match: match[0][0], key)) != key and (
             len(short) > 2
         ):
             yield short
+
+
+def _stripped(name: str) -> Iterator[str]:
+    yield name
+    if (form := SUFFIX.sub("", name)) != name:
+        yield form
+    for _ in range(2):
+        if prefix := PREFIX.match(form):
+            yield (form := form[prefix.end() :])
 
 
 def is_plain_word(name: str) -> bool:

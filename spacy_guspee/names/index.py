@@ -9,16 +9,20 @@ class Index:
     """Sorted lines of tab-separated fields. A dict of this size is slow to build."""
 
     def __init__(self, text: str = "") -> None:
-        self._lines = text.split("\n") if text else []
+        # The garbage collector soon stops visiting a tuple of strings, but never a list.
+        self._lines = tuple(text.split("\n")) if text else ()
 
     def __len__(self) -> int:
         return len(self._lines)
 
     def __getitem__(self, key: str) -> list[list[str]]:
         """Return the other fields of each record whose first field is the key."""
-        start = bisect_left(self._lines, key + "\t")
-        end = bisect_left(self._lines, key + "\n", start)
-        return [line.split("\t")[1:] for line in self._lines[start:end]]
+        lines, found = self._lines, []
+        place = bisect_left(lines, start := key + "\t")
+        while place < len(lines) and lines[place].startswith(start):
+            found.append(lines[place].split("\t")[1:])
+            place += 1
+        return found
 
     def with_records(self, records: Iterable[Sequence[str]]) -> "Index":
         """records: Their fields hold no tab or line break."""

@@ -4,13 +4,15 @@ import zlib
 from collections.abc import Iterable, Mapping
 from enum import IntEnum
 from functools import lru_cache
+from itertools import chain
 from typing import Any, NamedTuple
 
 import srsly
 
 from ..database.facts import Fact
 from ..errors import InputError
-from ..events.structures import Identifier, name_key
+from ..events.structures import Identifier, Mention, name_key
+from ..spelling import Folded
 from .folding import fold, forms, is_plain_word
 from .grounding import ground_facts
 from .identifiers import FAMILY, SYMBOL, standard_id
@@ -19,7 +21,7 @@ from .variants import loose_key, micro_rna_symbols, shortened
 
 FORMAT_VERSION = 2
 MAX_CACHED = 1 << 15
-CACHED = ("lookup", "readings", "gene", "families", "_matches")
+CACHED = ("lookup", "readings", "gene", "families", "canonical", "_matches")
 NO_GENE = ""
 Identifiers = tuple[Identifier, ...]
 
@@ -74,9 +76,6 @@ class Names:
         # Keyed by folded name, by identifier, and by a family's member.
         self.words, self.genes, self.parents = list(indexes) or [Index()] * 3
         self.tables = tables
-        self._remember()
-
-    def _remember(self) -> None:
         for name in CACHED:
             setattr(self, name, lru_cache(MAX_CACHED)(getattr(self, name)))
 
@@ -89,10 +88,10 @@ class Names:
         text = " ".join(text.split())
         if self.is_listed(text) or not self.reads_context:
             return self._lookup(text)
-        for symbols in micro_rna_symbols(text)[:1], micro_rna_symbols(text)[1:]:
-            if found := tuple(gene for s in symbols for gene in self._lookup(s)):
-                return found
-        for form in text, *shortened(text):
+        if symbols := micro_rna_symbols(text):
+            others = (gene for symbol in symbols[1:] for gene in self._lookup(symbol))
+            return self._lookup(symbols[0]) or tuple(others)
+        for form in chain([text], shortened(text)):
             if found := self._lookup(form) or self._loosely(form):
                 return found
         return ()
@@ -173,6 +172,15 @@ class Names:
         found = self._best(entries, name)
         return found[0].name if len(found) == 1 else name
 
+    def in_database(self, mention: Mention) -> list[str]:
+        """Return the canonical names that a database may have for a mention's own gene.
+
+        A database has no context, so its "p65" stays open, and its "Sic1" is human.
+        """
+        own = self.canonical(Folded(mention.text).text)
+        is_other_gene = mention.identifiers and _has_symbol(self._matches(own), own)
+        return [mention.name] if is_other_gene else [mention.name, own]
+
     def families(self, name: str) -> list[str]:
         """Return the families and complexes that hold a symbol, the nearest first."""
         found = [name]
@@ -226,6 +234,8 @@ class Names:
             for entry in best
             if (gene := self._target(entry, text))
         ]
+        if len(genes) == 1:
+            return (genes[0][1].identifier,)
         genes.sort(
             key=lambda pair: (
                 not pair[1].is_coding,

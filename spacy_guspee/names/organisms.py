@@ -43,17 +43,19 @@ MAMMALIAN_WORDS = (
 MAMMALIAN = frozenset(MAMMALIAN_WORDS.split())
 CUES = MAMMALIAN.union(ORGANISM_OF)
 # Here the organism is a tool, a pathogen or a source of compounds.
-INCIDENTAL = re.compile(
-    r"(?i:yeast)[- ](?:\w+[- ]hybrid|2H|artificial|display|extract)|polyposis coli"
-    r"|(?i:hybrid|screen)\w* (?:\w+ )?in yeast|(?i:bacterial) (?:artificial|infection|expression)"
-    r"|(?:express|produc|purifi)\w+ (?:in|from) (?:E\. |\w+ )?(?:coli|bacteria|yeast)"
-    r"|(?:infect\w+|challenged?|stimulat\w+) (?:with|by) \S+ \w+|\S+ \w+[- ](?:infect|induced)"
-    r"|(?i:plant)[- ](?:derived|extract|homeo|flavo|poly|alkal)|(?i:medicinal) plant"
-    r"|(?:homolog|ortholog)\w* (?:of|to) (?:the )?\S+ \w+"
+INCIDENTAL_BEFORE = re.compile(
+    r"(?:polyposis|(?i:medicinal)|(?:hybrid|screen)\w* (?:\w+ )?in"
+    r"|(?:express|produc|purifi)\w+ (?:in|from)|(?:infect|challeng|stimulat)\w+ (?:with|by)"
+    r"|(?:homolog|ortholog)\w* (?:of|to)(?: the)?) (?:[A-Z]\w*\.? )?\Z"
+)
+INCIDENTAL_AFTER = re.compile(
+    r"(?: \w+)?[- ](?:infect|induced)|[- ](?:\w+[- ]hybrid|2H|artificial|display|extract"
+    r"|expression|derived|homeo|flavo|poly|alkal)"
 )
 OWNER = re.compile(r"(\w+)\)?(?: (?:gene|protein|kinase))? \Z")
 SENTENCE_END = re.compile(r"(?<=\w\w)[.?!] ")
 WORD = re.compile(r"\w+")
+REACH = 40  # characters
 
 
 class Organisms:
@@ -62,9 +64,9 @@ class Organisms:
     def __init__(self, text: str, words: Iterable[str]) -> None:
         self.text = text
         cues = CUES.intersection(words)
-        if any(ORGANISM_OF.get(cue) in OTHERS for cue in cues):
-            self.text = INCIDENTAL.sub(lambda match: " " * len(match[0]), text)
-            cues = CUES.intersection(WORD.findall(self.text))
+        for cue in [cue for cue in cues if ORGANISM_OF.get(cue) in OTHERS]:
+            self.text = re.sub(rf"{cue}\b", _unless_incidental, self.text)
+            cues -= set() if cue in self.text else {cue}
         self.named = {ORGANISM_OF[cue] for cue in cues if cue in ORGANISM_OF}
         self.has_mammals = not (
             cues.isdisjoint(MAMMALIAN) and self.named.isdisjoint(VERTEBRATES)
@@ -85,7 +87,7 @@ class Organisms:
             return self._nearest(start) or min(self.named)
         if len(self.named) == 1 and not self.has_others:
             return next(iter(self.named))
-        owner = OWNER.search(self.text, max(0, start - 40), start)
+        owner = OWNER.search(self.text, max(0, start - REACH), start)
         if owner and owner[1] in ORGANISM_OF:
             return ORGANISM_OF[owner[1]]
         if self.has_others and not is_symbol:
@@ -108,3 +110,11 @@ class Organisms:
             for word in CUES.intersection(WORD.findall(before + after))
         }
         return found.pop() if len(found) == 1 else None
+
+
+def _unless_incidental(cue: re.Match[str]) -> str:
+    text, (start, end) = cue.string, cue.span()
+    is_incidental = INCIDENTAL_AFTER.match(text, end) or INCIDENTAL_BEFORE.search(
+        text, max(0, start - REACH), start
+    )
+    return " " * len(cue[0]) if is_incidental else cue[0]

@@ -9,7 +9,7 @@ import numpy as np
 import srsly
 from thinc.api import deserialize_attr, serialize_attr
 
-from ...kernels._pieces import Table, cut, fingerprints
+from ...kernels._pieces import Table, as_digits, cut, fingerprints
 from ...kernels.hashing import hash_string
 
 JOINERS = "-/,()'+"
@@ -114,12 +114,7 @@ def run_step(word: str) -> tuple[int, int]:
         return 0, int(word in JOINERS)
     if affix := AFFIX.match(word):
         word = word[affix.end() :]
-    letters = SPELLED_OUT.sub(_abridged, word.lower()).encode()
-    # Read as digits in base 257, the letters of two pieces join by arithmetic alone.
-    key = 0
-    for letter in letters:
-        key = key * 257 + letter
-    return key % (1 << 64), pow(257, len(letters), 1 << 64)
+    return as_digits(SPELLED_OUT.sub(_abridged, word.lower()).encode())
 
 
 def _abridged(match: re.Match[str]) -> str:

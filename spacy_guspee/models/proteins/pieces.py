@@ -91,7 +91,8 @@ class Pieces:
         usage = lexicon.words[self["word"].view(np.uint64)]
         self["cluster"][:], self["class"][:] = usage >> 4, usage + 240 >> 8
         self["casing"][:] = usage >> 1 & 7
-        is_open = usage & 1 == 0
+        # The comma of "2,3-diol" is no plain one.
+        is_open = (usage & 1 == 0) | ~(is_spaced | np.roll(is_spaced, -1))
         hashes, shifts = self["hash"].view(np.uint64), self["shift"].view(np.uint64)
         self["listed"][:] = lexicon.names[hashes]
         runs = lexicon.names.longest_runs(hashes, shifts, is_open.view("u1"), MAX_RUN)
