@@ -41,7 +41,7 @@ def word(rank: Rank, spelling: str, target: str) -> Record:
 
 def with_words(names: Names, words: Iterable[Record]) -> Names:
     indexes = names.words.with_records(words), names.genes, names.parents
-    return Names(indexes, names.tables)
+    return Names(indexes)
 
 
 def from_tables() -> Names:
@@ -52,8 +52,8 @@ def from_tables() -> Names:
     minor = {gene.id for gene in human_genes() if "protein" not in gene.locus}
     pseudogenes = {gene.id for gene in human_genes() if "pseudogene" in gene.locus}
     words = [
-        [key, rank, table, spelling, target]
-        for key, rank, table, spelling, target in records(names.words)
+        [key, rank, "0", spelling, target]
+        for key, rank, _, spelling, target in records(names.words)
         if not (int(rank) == Rank.NAME and target in minor)
         and not (
             int(rank) == Rank.ALIAS
@@ -61,9 +61,9 @@ def from_tables() -> Names:
         )
     ]
     genes = [
-        [*record[:3], "", ""] if record[0] in minor else record
-        for record in records(names.genes)
-        if record[2] not in pseudogenes
+        [id_, "0", target, *(["", ""] if id_ in minor else details)]
+        for id_, _, target, *details in records(names.genes)
+        if target not in pseudogenes
     ]
     orthologs = defaultdict(list)
     for gene in human_genes():
@@ -78,7 +78,7 @@ def from_tables() -> Names:
             own += [word(Rank.MOUSE_ALIAS, s, target) for s in synonyms if len(s) > 2]
             words += [w for w in own if w[0] and (w[0], target) not in known]
     indexes = Index().with_records(words), Index().with_records(genes), names.parents
-    return Names(indexes, names.tables)
+    return Names(indexes)
 
 
 def with_loose_keys(names: Names) -> Names:
@@ -197,7 +197,7 @@ def with_papers(names: Names, texts: Iterable[str]) -> Names:
         for record in records(names.genes)
     )
     return Names(
-        (names.words, Index().with_records(genes), names.parents), names.tables
+        (names.words, Index().with_records(genes), names.parents)
     )
 
 

@@ -19,9 +19,7 @@ def ground_facts(
     renaming = {name: canonical(name) for name in set(written_names(facts))}
     grounded = {_renamed(fact, renaming) for fact in facts}
     if families:
-        # A database that names a family itself says what it knows of it.
-        named = set(renaming.values())
-        holders = cache(lambda name: [f for f in families(name) if f not in named])
+        holders = cache(families)
         grounded.update([new for fact in grounded for new in _lifted(fact, holders)])
     return sorted(grounded, key=repr)
 

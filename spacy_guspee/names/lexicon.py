@@ -75,7 +75,7 @@ class Names:
         self.reads_context = reads_context
         # Keyed by folded name, by identifier, and by a family's member.
         self.words, self.genes, self.parents = list(indexes) or [Index()] * 3
-        self.tables = tables
+        self.tables = tables  # the user's; the bundled ones are all number 0
         for name in CACHED:
             setattr(self, name, lru_cache(MAX_CACHED)(getattr(self, name)))
 

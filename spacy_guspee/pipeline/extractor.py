@@ -31,7 +31,7 @@ from ..syntax.trees import BATCH_NODES, Trees, build_trees
 from .checks import host_pipeline, require_mention_source, require_parse
 from .corpus import Corpus, as_paths, corpus_of
 from .names import find_linker
-from .teaching import parsed_sides, prepare_lesson, training_mentions
+from .teaching import parsed_sides, prepare_lesson, training_mentions, useful_linker
 from .weights import PipeWithBundledWeights
 
 SAMPLE_DOCS = 10  # that a tok2vec infers its shapes from
@@ -166,12 +166,12 @@ class EventExtractor(PipeWithBundledWeights):
                 return ((doc, doc) for doc in corpus.docs(self.vocab))
             return parsed_sides(corpus(host) if corpus else get_examples())
 
-        linker = find_linker(host)
+        if not isinstance(database, Survey):
+            database = survey_database(as_paths(database))
+        linker = useful_linker(find_linker(host), database, read, self.spans_key)
         trees, supervision = prepare_lesson(
             read,
-            database
-            if isinstance(database, Survey)
-            else survey_database(as_paths(database)),
+            database,
             read_prototypes(Path(prototypes)) if prototypes else {},
             labels=self.entity_labels,
             spans_key=self.spans_key,

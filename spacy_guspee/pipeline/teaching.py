@@ -8,6 +8,7 @@ from typing import Any
 from spacy.tokens import Doc
 from spacy.training import Example
 
+from ..database.facts import written_names
 from ..database.prototypes import Prototypes
 from ..database.reading import Survey
 from ..events.anchors import DocText
@@ -21,6 +22,8 @@ from ..syntax.trees import Trees, build_trees
 from .checks import require_parse
 from .corpus import corpus_of
 from .names import NameLinker
+
+MOST = 0.9  # of a database's names
 
 
 def prepare_lesson(
@@ -74,6 +77,28 @@ def prepare_lesson(
         own = linker.names.ground(survey.facts, False, usual) if linker else facts
         logger.info(describe_fit(trees, facts, own))
     return trees, supervision
+
+
+def useful_linker(
+    linker: NameLinker | None,
+    survey: Survey,
+    read: Callable[[], Iterable[tuple[Doc, Doc]]],
+    spans_key: str | None,
+) -> NameLinker | None:
+    """Leave the bundled index out if the database spells its names as this text does.
+
+    Such a database has one gene under several names, each of which points to the
+    sentences that use it. To merge them would lose that evidence.
+    """
+    if linker is None or linker.names.tables:
+        return linker
+    written = {name_key(name): name for name in written_names(survey.facts)}
+    genes = {name_key(linker.names.canonical(name)) for name in written.values()}
+    if len(genes) >= MOST * len(written):
+        return linker
+    mentions = (training_mentions(*pair, spans_key, None)[1] for pair in read())
+    in_text = {name_key(mention.text) for own in mentions for mention in own}
+    return None if len(written.keys() & in_text) > MOST * len(written) else linker
 
 
 def training_mentions(
