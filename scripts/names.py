@@ -196,9 +196,7 @@ def with_papers(names: Names, texts: Iterable[str]) -> Names:
         else record
         for record in records(names.genes)
     )
-    return Names(
-        (names.words, Index().with_records(genes), names.parents)
-    )
+    return Names((names.words, Index().with_records(genes), names.parents))
 
 
 def compile_names(annotated: list[Document], texts: list[str]) -> Names:

@@ -1,5 +1,6 @@
 import pickle
 import zlib
+from types import SimpleNamespace
 
 import pytest
 import spacy
@@ -14,6 +15,7 @@ from spacy_guspee.events.structures import name_key
 from spacy_guspee.formats.documents import read_annotated
 from spacy_guspee.names import read_names
 from spacy_guspee.pipeline.names import attach_names
+from spacy_guspee.pipeline.teaching import useful_linker
 
 from .helpers import EXPRESSION, INVENTED, POS, fact, with_names
 
@@ -294,3 +296,19 @@ def test_a_rounded_gene_number_is_refused(tmp_path):
 def test_a_title_is_no_family(tmp_path):
     (tmp_path / "entities.csv").write_text("FamPlex export\nsep=,\nF_actin\n")
     assert len(read_names([tmp_path]).words) == 1
+
+
+def test_the_bundled_index_yields_to_a_database_in_the_text_s_own_spellings():
+    nlp = spacy.blank("en")
+    linker = nlp.add_pipe("guspee_names")
+    names = ["IL-2", "interleukin 2", "TCGF", "HER2", "ERBB2"]
+    doc = with_names(nlp.make_doc(", ".join(names)), names)
+    doc[0].dep_ = "ROOT"
+
+    def is_used(*written):
+        survey = SimpleNamespace(facts=[fact(EXPRESSION, Theme=n) for n in written])
+        return useful_linker(linker, survey, lambda: [(doc, doc)], None) is linker
+
+    assert not is_used(*names)
+    assert is_used("IL-2", "ERBB2")
+    assert is_used("IL-2", "TCGF", "CD340", "ERBB2")

@@ -27,7 +27,12 @@ class Status(StrEnum):
 class KnownFacts:
     """A database's facts, collapsed to signed relations as the literature's are."""
 
-    def __init__(self, facts: Iterable[Fact], signs: Signs = GENIA_SIGNS, names: Names | None = None) -> None:
+    def __init__(
+        self,
+        facts: Iterable[Fact],
+        signs: Signs = GENIA_SIGNS,
+        names: Names | None = None,
+    ) -> None:
         """names: The tables that the facts were grounded with."""
         self._names = names
         self._records: dict[tuple[str, str], set[Pair]] = defaultdict(set)

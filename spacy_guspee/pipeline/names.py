@@ -156,21 +156,26 @@ def find_linker(nlp: Language) -> NameLinker | None:
 
 
 def attach_names(nlp: Language, paths: Paths) -> NameLinker:
-    """Add name tables to a pipeline, which gets `guspee_names` if it lacks one."""
+    """Add name tables to a pipeline, which gets `guspee_names` if it lacks one.
+
+    Unless it has tables of the user's, the component takes the extractor's mentions.
+    """
+    extractors = (
+        name
+        for name in nlp.component_names
+        if nlp.get_pipe_meta(name).factory in EXTRACTOR_FACTORIES
+    )
+    config: dict[str, Any] = {}
+    if first := next(extractors, None):
+        own = nlp.get_pipe_config(first)
+        labels = list(dict.fromkeys([*own["labels"], FAMILY.lower()]))
+        config = {"labels": labels, "spans_key": own["spans_key"]}
     linker: Any = find_linker(nlp)
     if linker is None:
-        first = next(
-            (
-                n
-                for n in nlp.component_names
-                if nlp.get_pipe_meta(n).factory in EXTRACTOR_FACTORIES
-            ),
-            None,
-        )
-        settings = nlp.get_pipe_config(first) if first else {}
-        shared = {key: settings[key] for key in ("labels", "spans_key") if first}
-        if first:
-            shared["labels"] = list(dict.fromkeys([*shared["labels"], FAMILY.lower()]))
-        linker = nlp.add_pipe(FACTORY, before=first, config=shared)
+        linker = nlp.add_pipe(FACTORY, before=first, config=config)
+    elif config and not linker.names.tables:
+        names = linker.names
+        linker = nlp.replace_pipe(linker.name, FACTORY, config=config)
+        linker.names = names
     linker.add_names(paths)
     return linker
