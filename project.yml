@@ -328,9 +328,9 @@ commands:
     no_skip: true
 
   - name: name-figures
-    help: "Score the bundled tagger and name index"
+    help: "Score and time the bundled tagger and name index"
     script: ["python -m benchmarks.names"]
-    deps: ["${vars.genia}/devel"]
+    deps: ["${vars.genia}/devel", "${vars.pathways}/text"]
     no_skip: true
 
   - name: speed

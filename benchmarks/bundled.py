@@ -26,7 +26,7 @@ def main() -> None:
             given,
         ),
         ("en_core_web_sm's parser, proteins given", web, given),
-        ("bundled parser and protein tagger", spacy_guspee.load(), raw),
+        ("bundled parser and tagger", spacy_guspee.load(), raw),
     ):
         found = (doc._.events for doc, _ in process(nlp, documents))
         pairs = list(zip(gold("devel"), found, strict=True))

@@ -3,6 +3,9 @@
 import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from spacy.language import Language
 
@@ -17,8 +20,12 @@ from spacy_guspee.names import Names
 from spacy_guspee.pipeline.names import find_linker
 
 from .experiment import CORPUS, percent, print_table
+from .speed import inputs, jobs
+from .speed.__main__ import n_words
+from .speed.measuring import measure
 
 GENES = PROTEIN, FAMILY
+COMPONENTS = ["guspee_proteins", "guspee_names"]
 
 
 def overlaps(first: Mention, second: Mention) -> bool:
@@ -74,8 +81,36 @@ def grounded(
     return [str(total), *percent(first / total, alone / total, family / total)]
 
 
-def main() -> None:
-    nlp = spacy_guspee.load(enable=["guspee_proteins", "guspee_names"])
+def tag_and_ground(tokenized: bool, source: Path, scratch: Path) -> jobs.Work:
+    nlp = spacy_guspee.load(enable=COMPONENTS)
+    texts = list(jobs.texts(source))
+    docs = list(map(jobs.warm(nlp).make_doc, texts)) if tokenized else texts
+    return lambda: jobs.drain(nlp.pipe(docs))
+
+
+def start(exclude: list[str], source: Path, scratch: Path) -> jobs.Work:
+    return lambda: jobs.warm(spacy_guspee.load(exclude=exclude))
+
+
+def speed(folder: Path) -> None:
+    sample = inputs.pubmed(folder, 300)
+    per_word = measure(jobs.yardstick, sample).seconds / n_words(sample)
+    rows = []
+    for source in sample, inputs.pubmed(folder, 3000):
+        costs = (measure(partial(tag_and_ground, t), source) for t in (True, False))
+        speeds = (f"{per_word * n_words(source) / c.seconds:.1f}" for c in costs)
+        rows.append([sum(1 for _ in jobs.texts(source)), *speeds])
+    print_table(["Abstracts", "Yardsticks", "With the tokenizer"], rows)
+    less, more = (
+        min(measure(partial(start, exclude), sample) for _ in range(3))
+        for exclude in (["guspee_names"], [])
+    )
+    seconds, megabytes = more.seconds - less.seconds, more.megabytes - less.megabytes
+    print(f"The index adds {seconds:.2f} s and {megabytes} MB to a start.")
+
+
+def accuracy() -> None:
+    nlp = spacy_guspee.load(enable=COMPONENTS)
     biored = [
         replace(d, mentions=[m for m in d.mentions or () if m.label == "Gene"])
         for d in held_out_biored()
@@ -115,4 +150,6 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    accuracy()
+    with TemporaryDirectory() as scratch:
+        speed(Path(scratch))

@@ -74,9 +74,10 @@ def test_the_three_labels(finder):
 
 
 def test_a_name_is_found_throughout_its_own_document(finder):
-    known = "The Quibble protein phosphorylates STAT3. Later, Quibble was gone."
-    first, second = finder.pipe([known, "Later, Quibble was gone."])
-    assert [m.text for m in get_mentions(first)].count("Quibble") == 2
+    alone = "Later, Zorp was gone."
+    known = "Overexpression of Zorp protein increased STAT3, and STAT3 binds Zorp. "
+    first, second = finder.pipe([known + alone, alone])
+    assert [m.text for m in get_mentions(first)].count("Zorp") == 3
     assert get_mentions(second) == []
 
 

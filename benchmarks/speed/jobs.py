@@ -27,7 +27,6 @@ from spacy_guspee.formats.jsonl import format_jsonl
 from spacy_guspee.formats.standoff import format_standoff
 from spacy_guspee.names import read_names
 from spacy_guspee.pipeline.corpus import read_docbins
-from spacy_guspee.pipeline.names import attach_names
 
 from ..experiment import CORPUS
 from . import inputs, readers
@@ -80,8 +79,8 @@ def proteins(source: Path, scratch: Path) -> Work:
 
 
 def names(source: Path, scratch: Path) -> Work:
-    nlp = spacy.blank("en")
-    return partial(drain, map(attach_names(nlp, NAMES), parsed(nlp, source)))
+    nlp = warm(spacy_guspee.load())
+    return partial(drain, map(nlp.get_pipe("guspee_names"), parsed(nlp, source)))
 
 
 def one_by_one(source: Path, scratch: Path) -> Work:
