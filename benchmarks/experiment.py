@@ -9,7 +9,7 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 from time import perf_counter
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import spacy
 from spacy.language import Language
@@ -30,7 +30,6 @@ CORPUS = Path("corpus")
 TEXT, ANNOTATED = CORPUS / "text.spacy", CORPUS / "annotated.spacy"
 DATABASE, PROTOTYPES = CORPUS / "database.jsonl", Path("assets/prototypes.json")
 SEEDS = range(3)
-T = TypeVar("T")
 
 
 class Setup(NamedTuple):
@@ -89,7 +88,7 @@ def train(setup: Setup, seed: int) -> Language:
         )
 
 
-def _sample(items: Sequence[T], share: float, rng: random.Random) -> list[T]:
+def _sample[T](items: Sequence[T], share: float, rng: random.Random) -> list[T]:
     return [
         items[i]
         for i in sorted(rng.sample(range(len(items)), round(share * len(items))))
@@ -112,7 +111,9 @@ def run(setup: Setup, seed: int) -> tuple[Counts, float]:
     return scores(predict(nlp))[TOTAL], seconds
 
 
-def in_parallel(function: Callable[..., T], jobs: Iterable[tuple[Any, ...]]) -> list[T]:
+def in_parallel[T](
+    function: Callable[..., T], jobs: Iterable[tuple[Any, ...]]
+) -> list[T]:
     with Pool() as pool:
         return pool.starmap(function, jobs, chunksize=1)
 

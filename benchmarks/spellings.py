@@ -76,7 +76,12 @@ def main(part: str = "devel") -> None:
     for nlp in (spacy_guspee.load(), load_for_extraction(Recipe())):
         before = list(map(described, nlp.pipe(texts)))
         kept = (
-            map(Counter.__and__, before, map(described, nlp.pipe(map(change, texts))))
+            map(
+                Counter.__and__,
+                before,
+                map(described, nlp.pipe(map(change, texts))),
+                strict=True,
+            )
             for change in CHANGES.values()
         )
         total = sum(map(Counter.total, before))

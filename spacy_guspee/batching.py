@@ -1,12 +1,9 @@
 """Group items by their size, so that memory does not depend on the longest document."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import TypeVar
-
-T = TypeVar("T")
 
 
-def batches_of(
+def batches_of[T](
     items: Iterable[T], budget: int, size: Callable[[T], int]
 ) -> Iterator[list[T]]:
     """Yield the items in order. A batch exceeds the budget only if it has one item."""

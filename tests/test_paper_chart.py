@@ -68,7 +68,7 @@ def labellings(heads, is_protein):
     protein = [word for word in STATES.words if word == (PROTEIN, False)]
     for words in product(*(protein if flag else plain for flag in is_protein)):
         parents = [words[head] if head >= 0 else None for head in heads]
-        for edges in product(*map(edge_options, parents, words)):
+        for edges in product(*map(edge_options, parents, words, strict=True)):
             if is_well_formed(heads, words, edges):
                 yield words, edges
 

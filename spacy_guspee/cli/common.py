@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 from tqdm import tqdm
 from typer import Exit, Option
@@ -21,7 +21,6 @@ INPUT_HELP = (
     "Files or folders of plain text, standoff, JSON Lines, PubMed's XML and exports, "
     "JATS, RIS, PubTator, BioC or DocBins; - is standard input."
 )
-T = TypeVar("T")
 ModelOption = Annotated[
     str | None,
     Option(help="A pipeline's folder or package name. Default: the bundled one."),
@@ -48,7 +47,7 @@ ThresholdOption = Annotated[
 ]
 
 
-def progress(items: Iterable[T], description: str) -> Iterable[T]:
+def progress[T](items: Iterable[T], description: str) -> Iterable[T]:
     return tqdm(items, desc=description, unit=" docs")
 
 

@@ -46,7 +46,7 @@ class DocText:
         if not (self.folded.changes_words or self.folded.shifts):
             return self.words
         ends = self.folded.offsets(np.add(self.starts, list(map(len, self.words))))
-        extents = map(slice, self.folded_starts, ends.tolist())
+        extents = map(slice, self.folded_starts, ends.tolist(), strict=True)
         return list(map(self.folded.text.__getitem__, extents))
 
 

@@ -46,7 +46,7 @@ class GoldDocument(NamedTuple):
     relations: list[tuple[str, str, str]]  # source, the corpus's type, target
 
     @classmethod
-    def from_json(cls, line: Mapping[str, Any]) -> "GoldDocument":
+    def from_json(cls, line: Mapping[str, Any]) -> GoldDocument:
         relations = [(r["source"], r["type"], r["target"]) for r in line["relations"]]
         return cls(str(line["id"]), line["text"], line["entities"], relations)
 

@@ -61,7 +61,7 @@ class Schema(NamedTuple):
         """Each type's first role, which all its events fill."""
         return {event_type.name: event_type.roles[0].name for event_type in self.types}
 
-    def for_entities(self, labels: Iterable[str]) -> "Schema":
+    def for_entities(self, labels: Iterable[str]) -> Schema:
         """Leave out the optional roles that neither these nor an event can fill."""
         kinds = set(map(entity_type, labels))
 
@@ -74,7 +74,7 @@ class Schema(NamedTuple):
 
         return self._replace(types=tuple(map(usable, self.types)))
 
-    def with_stand_ins(self) -> "Schema":
+    def with_stand_ins(self) -> Schema:
         """Let in the families and chemicals that the training data knew nothing of.
 
         A family fills what a protein fills. A chemical is a Cause, or a partner.

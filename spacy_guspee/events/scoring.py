@@ -25,7 +25,7 @@ class Counts:
     answers: int = 0
     answers_matched: int = 0
 
-    def __add__(self, other: "Counts") -> "Counts":
+    def __add__(self, other: Counts) -> Counts:
         return Counts(*map(sum, zip(astuple(self), astuple(other), strict=True)))
 
     @property
@@ -47,7 +47,7 @@ class Shape(NamedTuple):
     type: str
     start: int
     end: int
-    arguments: frozenset[tuple[str, "Shape | range"]]
+    arguments: frozenset[tuple[str, Shape | range]]
 
 
 class Matcher:

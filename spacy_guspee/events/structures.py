@@ -63,7 +63,7 @@ class Event:
 
     type: str
     trigger: Mention
-    arguments: tuple[tuple[str, "Mention | Event"], ...]
+    arguments: tuple[tuple[str, Mention | Event], ...]
     score: float = 1.0
     negated: bool = False
     speculated: bool = False

@@ -14,7 +14,7 @@ class Omissions:
         self.counts[reason] = self.counts.get(reason, 0) + count
         self.examples.setdefault(reason, str(example))
 
-    def update(self, other: "Omissions") -> None:
+    def update(self, other: Omissions) -> None:
         for reason, count in other.counts.items():
             self.add(reason, other.examples[reason], count)
 

@@ -23,7 +23,7 @@ class Source:
     # Only if another file has the same stem: the path that stands for it in ids.
     long_name: str | None = None
 
-    def absolute(self) -> "Source":
+    def absolute(self) -> Source:
         """A worker may have another working folder."""
         return replace(self, path=self.path.absolute())
 
@@ -105,7 +105,7 @@ def _is_results(file: Path) -> bool:
                 "id",
                 "events",
             ]
-    except (OSError, ValueError, RecursionError):  # its reader will report it
+    except OSError, ValueError, RecursionError:  # its reader will report it
         return False
 
 

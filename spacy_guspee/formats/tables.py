@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain, islice
 from pathlib import Path
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
 from ..errors import InputError
 from ..events.structures import name_key
@@ -32,7 +32,6 @@ Row = tuple[str, list[str]]  # `file:line` and its cells
 
 # A pattern for a heading's letters and digits in lower case, or several, the best first.
 Column = str | tuple[str, ...]
-Kind = TypeVar("Kind")
 
 
 class Header(NamedTuple):
@@ -54,7 +53,7 @@ class Shape(NamedTuple):
     columns: Sequence[int] = ()  # if given, rows get only these
 
 
-class Table(NamedTuple, Generic[Kind]):
+class Table[Kind](NamedTuple):
     kind: Kind
     rows: Iterator[Row]
     above: Sequence[Row]  # titles, or rows that did not fit a Shape
@@ -95,14 +94,14 @@ def flag(where: str, cell: str) -> bool:
     return FLAGS[cell.lower()]
 
 
-def read_table(
+def read_table[Kind](
     path: Path, layouts: Iterable[tuple[Kind, Header | Shape]]
 ) -> Table[Kind] | None:
     """Return the rows under the first Header found, else of the Shape that fits most."""
     return parse_table(numbered_lines(path), layouts)
 
 
-def parse_table(
+def parse_table[Kind](
     lines: Iterator[Line], layouts: Iterable[tuple[Kind, Header | Shape]]
 ) -> Table[Kind] | None:
     head = list(islice(lines, HEAD_LINES))

@@ -72,7 +72,7 @@ class Cluster:
     def _connection(self) -> Iterator[None]:
         try:
             yield
-        except (CancelledError, ClosedClientError, CommClosedError):
+        except CancelledError, ClosedClientError, CommClosedError:
             raise InputError(
                 f"The scheduler at {self._address} is gone. Start it, and run the "
                 "command again."

@@ -57,7 +57,7 @@ class Journal:
                     (self.results, self.log), self._sizes, strict=True
                 )
             )
-        except (ValueError, LookupError, TypeError, AttributeError, FileNotFoundError):
+        except ValueError, LookupError, TypeError, AttributeError, FileNotFoundError:
             is_whole = False
         if not is_whole:
             raise InputError(f"The unfinished job's files are damaged: {remedy}.")

@@ -102,7 +102,7 @@ def cached_parses(
     if folder.is_dir():
         try:
             report = Report.from_dict(json.loads((folder / CACHE_REPORT).read_bytes()))
-        except (OSError, ValueError, TypeError, AttributeError):
+        except OSError, ValueError, TypeError, AttributeError:
             raise InputError(
                 f"The cached parses are damaged: delete {folder}."
             ) from None

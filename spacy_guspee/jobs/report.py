@@ -23,7 +23,7 @@ class Report:
     passed_over: Omissions = field(default_factory=Omissions)
 
     @classmethod
-    def from_dict(cls, saved: dict[str, Any]) -> "Report":
+    def from_dict(cls, saved: dict[str, Any]) -> Report:
         return replace(
             cls(**saved), passed_over=Omissions(**saved.get("passed_over", {}))
         )

@@ -3,7 +3,6 @@
 from collections.abc import Generator, Iterable, Sequence
 from contextlib import ExitStack, closing
 from functools import partial
-from typing import TypeVar
 
 from tqdm import tqdm
 
@@ -16,11 +15,10 @@ from .shards import Position, cut_shards
 from .work import Loader, Outcome, Task, Work, forget_pipelines
 from .workers import Workers, in_order
 
-T = TypeVar("T")
 BEGINNING = Position()
 
 
-def run(
+def run[T](
     task: Task[T],
     inputs: Inputs,
     load: Loader,
@@ -29,7 +27,7 @@ def run(
     *,
     report: Report | None = None,
     annotated: bool = False,
-) -> Generator[T, None, None]:
+) -> Generator[T]:
     """Yield `task(doc, document)` for each document, in input order.
 
     task: A picklable function from a processed Doc and its Document to a plain value.
@@ -51,14 +49,14 @@ def run(
     report.require_results()
 
 
-def run_shards(
+def run_shards[T](
     work: Work[T],
     sources: Sequence[Source],
     processes: int,
     scheduler: str | None,
     *,
     start: Position = BEGINNING,
-) -> Generator[Outcome[T], None, None]:
+) -> Generator[Outcome[T]]:
     """Yield each shard's outcome. With no processes or scheduler, do the work here."""
     with ExitStack() as stack:
         workers = _workers(stack, processes, scheduler)

@@ -34,7 +34,7 @@ class Position(NamedTuple):
 class Shard:
     records: list[tuple[Position, Record]]  # each with the position after it
 
-    def split(self) -> Iterator["Shard"]:
+    def split(self) -> Iterator[Shard]:
         return (Shard([record]) for record in self.records)
 
 

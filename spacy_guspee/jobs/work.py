@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import lru_cache
 from threading import Lock
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 from uuid import UUID, uuid4
 
 from spacy.language import Language
@@ -23,8 +23,7 @@ from ..pipeline.docs import process
 from ..structure.limits import LimitWarning
 from .shards import Position, Shard, WholeFile
 
-T = TypeVar("T")
-Task = Callable[[Doc, Document], T]
+type Task[T] = Callable[[Doc, Document], T]
 Loader = Callable[[], Language]
 
 # A vocab keeps every word that it meets, so the pipeline is loaded anew after this
@@ -55,7 +54,7 @@ class Problem(NamedTuple):
 
 
 @dataclass
-class Outcome(Generic[T]):
+class Outcome[T]:
     """What a shard gave. `end` is where the job resumes after it."""
 
     end: Position | None = None
@@ -65,7 +64,7 @@ class Outcome(Generic[T]):
 
 
 @dataclass(frozen=True)
-class Work(Generic[T]):
+class Work[T]:
     """A job's code. Workers outlive jobs, so each job loads its own pipeline."""
 
     task: Task[T] = field(compare=False)

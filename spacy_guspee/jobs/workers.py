@@ -4,13 +4,12 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import islice
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 from ..errors import InputError
 from .shards import Shard, WholeFile
 from .work import Outcome, Problem, Work, name_of
 
-T = TypeVar("T")
 # Results leave in input order, so a slow shard holds up those behind it in the queue.
 SHARDS_PER_WORKER = 4
 
@@ -33,7 +32,7 @@ class Workers(Protocol):
         """Wait for the result, or raise WorkerDied."""
 
 
-def submitted(
+def submitted[T](
     workers: Workers, calls: Iterator[tuple[T, Callable[[], Any]]]
 ) -> Iterator[tuple[T, Any]]:
     """Yield each call's key and future once it is done, in order. Few are in flight."""
@@ -48,7 +47,7 @@ def submitted(
             yield pending.popleft()
 
 
-def in_order(
+def in_order[T](
     workers: Workers, work: Work[T], pieces: Iterator[Shard | WholeFile]
 ) -> Iterator[Outcome[T]]:
     for piece, future in submitted(workers, ((p, partial(work, p)) for p in pieces)):
@@ -58,7 +57,7 @@ def in_order(
             yield from _retried(workers, work, piece)
 
 
-def _retried(
+def _retried[T](
     workers: Workers, work: Work[T], piece: Shard | WholeFile
 ) -> Iterator[Outcome[T]]:
     """Run a piece alone, in ever smaller parts, down to the document that kills."""

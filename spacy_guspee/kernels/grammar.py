@@ -7,6 +7,7 @@ A labelling is whole when its root ends in state 0 with no head.
 """
 
 from collections.abc import Iterable, Sequence
+from math import prod
 from typing import NamedTuple
 
 import numpy as np
@@ -61,7 +62,7 @@ class Grammar:
         keys = np.ravel_multi_index(tuple(columns[:, [0, 7, 1, 2]].T), shape)
         order = np.argsort(keys, kind="stable")
         self.rules = np.ascontiguousarray(columns[order, 3:7])
-        all_keys = np.arange(np.prod(shape) + 1)
+        all_keys = np.arange(prod(shape) + 1)
         self.rule_offsets = keys[order].searchsorted(all_keys).astype(np.int32)
 
 

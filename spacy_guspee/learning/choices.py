@@ -70,7 +70,7 @@ class Choices:
     priors: Floats | None = None
     is_right: Any = None  # by option, for training
 
-    def select(self, options: Ints) -> "Choices":
+    def select(self, options: Ints) -> Choices:
         parts = None if self.parts is None else self.parts[options]
         rows = options if parts is None else np.unique(parts.indices)
         return replace(

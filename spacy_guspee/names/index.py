@@ -24,7 +24,7 @@ class Index:
             place += 1
         return found
 
-    def with_records(self, records: Iterable[Sequence[str]]) -> "Index":
+    def with_records(self, records: Iterable[Sequence[str]]) -> Index:
         """records: Their fields hold no tab or line break."""
         # Sorting is quick where most lines are in order already.
         lines = sorted([*self._lines, *map("\t".join, records)])

@@ -279,7 +279,7 @@ class Names:
         return zlib.compress(srsly.msgpack_dumps(saved), level=4)
 
     @classmethod
-    def from_bytes(cls, data: bytes, where: str = "The saved names") -> "Names":
+    def from_bytes(cls, data: bytes, where: str = "The saved names") -> Names:
         try:
             saved = srsly.msgpack_loads(zlib.decompress(data))
             if (version := saved["format"]) <= FORMAT_VERSION:

@@ -116,7 +116,14 @@ class EventExtractor(PipeWithBundledWeights):
             found_events = table.events(self.model.get_ref("modality").predict(table))
             for earlier, more in zip(events[documents], found_events, strict=True):
                 earlier += more
-        return list(map(event_records, (source.starts for source in sources), events))
+        return list(
+            map(
+                event_records,
+                (source.starts for source in sources),
+                events,
+                strict=True,
+            )
+        )
 
     def _host(self, doc: Doc) -> Language:
         """A sourced component was made by another pipeline than the one it runs in."""

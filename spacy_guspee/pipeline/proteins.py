@@ -53,7 +53,7 @@ class ProteinTagger(PipeWithBundledWeights):
         for batch in batches_of(sources, BATCH_CHARACTERS, lambda s: len(s.text)):
             self.require_weights()
             names = find_names(self.model, [source.folded.text for source in batch])
-            found += map(_in_original, batch, names)
+            found += map(_in_original, batch, names, strict=True)
         return found
 
     def set_annotations(

@@ -45,7 +45,7 @@ class Paths(NamedTuple):
         """Return the topmost node of each side, or -1."""
         return side[np.arange(len(side)), _count(side) - 1]
 
-    def select(self, rows: Ints | Flags) -> "Paths":
+    def select(self, rows: Ints | Flags) -> Paths:
         return Paths._make(column[rows] for column in self)
 
 

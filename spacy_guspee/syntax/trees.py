@@ -123,7 +123,7 @@ class Trees:
         ):
             yield sentences[batch[0][0] : batch[-1][1]]
 
-    def parts(self, sentences: Ints | None = None) -> Iterator[tuple[slice, "Trees"]]:
+    def parts(self, sentences: Ints | None = None) -> Iterator[tuple[slice, Trees]]:
         """Yield each batch as trees of its own documents, and which those are here.
 
         A model answers for every document that it is given, with or without sentences.
@@ -136,7 +136,7 @@ class Trees:
                 replace(batch, texts=texts, documents=documents),
             )
 
-    def select(self, sentences: Ints) -> "Trees":
+    def select(self, sentences: Ints) -> Trees:
         """sentences: Ascending."""
         if len(sentences) == len(self.documents):
             return self

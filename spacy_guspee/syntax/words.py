@@ -90,7 +90,14 @@ def _split_words(nodes: Nodes, edges: Ints) -> None:
     starts = np.maximum(edges[stretches], nodes.starts[words])
     ends = np.minimum(edges[stretches + 1], nodes.ends[words])
     starts -= 1  # a prefix counts only at the start of a word, so look behind
-    parts = list(map(_parts, nodes.texts(starts, ends), (stretches & 1 > 0).tolist()))
+    parts = list(
+        map(
+            _parts,
+            nodes.texts(starts, ends),
+            (stretches & 1 > 0).tolist(),
+            strict=True,
+        )
+    )
     counts = np.fromiter(map(len, parts), np.int64)
     places = starts.repeat(counts) + np.fromiter(chain.from_iterable(parts), np.int64)
     if len(places):

@@ -15,11 +15,11 @@ class Lexicon(NamedTuple):
         """Return the indices of the keys that are stems here, and their rows."""
         return join(keys, self.stems)
 
-    def without_empty_rows(self) -> "Lexicon":
+    def without_empty_rows(self) -> Lexicon:
         used = np.isfinite(self.scores).any(axis=1)
         return Lexicon(self.stems[used], self.scores[used])
 
-    def with_types(self, names: list[str], more_names: list[str]) -> "Lexicon":
+    def with_types(self, names: list[str], more_names: list[str]) -> Lexicon:
         """Go from columns for `names` to columns for `more_names`."""
         scores = np.full((len(self.stems), len(more_names)), -np.inf)
         scores[:, list(map(more_names.index, names))] = self.scores

@@ -24,7 +24,7 @@ from .neighbours import similarities
 from .settings import TrainingSettings
 
 
-def induce_from_pairs(counts: "PairCounts", vectors: Floats, given: Floats) -> Floats:
+def induce_from_pairs(counts: PairCounts, vectors: Floats, given: Floats) -> Floats:
     """Return `given`, the [stem, type] scores so far, with the triggers of two names."""
     signatures, settings, scores = counts.signatures, counts.settings, given.copy()
     is_bare: Any = np.isinf(given).all(axis=0)

@@ -21,7 +21,7 @@ class Anchors(NamedTuple):
     probabilities: Floats  # of being an anchor; 0 marks a gold one that was missed
     type_shares: Floats  # the probability of the type, given an anchor
 
-    def union(self, others: "Anchors") -> "Anchors":
+    def union(self, others: Anchors) -> Anchors:
         """Add the anchors that these lack, marked as missed."""
         others = others._replace(probabilities=np.zeros(len(others.vertices)))
         columns = [np.concatenate(pair) for pair in zip(self, others, strict=True)]

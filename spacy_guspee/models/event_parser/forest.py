@@ -89,7 +89,7 @@ class Forest:
             second = np.append(second, other[brings])
         return incidence(first, second, len(self), len(self))
 
-    def decode(self, settings: ParserSettings, sibling_scores: Floats) -> "Lists":
+    def decode(self, settings: ParserSettings, sibling_scores: Floats) -> Lists:
         implied = self.implications(settings.shared_arguments)
         scores = implied @ self.scores
         left, right = self.siblings

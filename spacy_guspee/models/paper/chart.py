@@ -49,7 +49,7 @@ class Slots(NamedTuple):
     def flat(self) -> Floats:
         return np.concatenate([part.ravel() for part in self])
 
-    def like(self, flat: Floats) -> "Slots":
+    def like(self, flat: Floats) -> Slots:
         parts = np.split(flat, np.cumsum([self.governing.size, self.words.size]))
         return Slots(
             *(part.reshape(own.shape) for part, own in zip(parts, self, strict=True))

@@ -94,7 +94,9 @@ def forward(
             d_logits = d_table - np.exp(table) * d_table.sum(axis=1, keepdims=True)
             model.inc_grad(name, d_logits * features.learned[name])
 
-    return Tables._make(map(np.add, log_probs, features.potentials)), backprop
+    return Tables._make(
+        map(np.add, log_probs, features.potentials, strict=True)
+    ), backprop
 
 
 def slot_scores(states: States, log_probs: Tables) -> Slots:

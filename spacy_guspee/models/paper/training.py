@@ -1,5 +1,6 @@
 """Feature-rich EM under virtual evidence (sections 3.1 and 3.5)."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -111,7 +112,7 @@ def expected_loss(
     _set_weights(layer, weights)
     log_probs, backprop = layer.begin_update(features)
     backprop(Tables._make(-table for table in counts))
-    gradient = np.concatenate([layer.get_grad(name).ravel() for name in Tables._fields])
+    gradient = _flat(map(layer.get_grad, Tables._fields))
     loss = l2 / 2 * weights @ weights
     for table, log_prob in zip(counts, log_probs, strict=True):
         loss -= table[table > 0] @ log_prob[table > 0]
@@ -119,7 +120,11 @@ def expected_loss(
 
 
 def _weights(layer: Model[Any, Any]) -> Floats:
-    return np.concatenate([layer.get_param(name).ravel() for name in Tables._fields])
+    return _flat(map(layer.get_param, Tables._fields))
+
+
+def _flat(tables: Iterable[Any]) -> Floats:
+    return np.concatenate([table.ravel() for table in tables])
 
 
 def _set_weights(layer: Any, weights: Floats) -> None:

@@ -57,7 +57,7 @@ class Lexicon(NamedTuple):
         return bytes(srsly.msgpack_dumps(parts))
 
     @classmethod
-    def from_bytes(cls, data: bytes) -> "Lexicon":
+    def from_bytes(cls, data: bytes) -> Lexicon:
         return cls(
             *(
                 Table(_joined(gaps, "<u4").cumsum(dtype="u4"), _joined(values, "<u2"))
