@@ -47,7 +47,6 @@ class Sighting(NamedTuple):
     is_retracted: bool = False
     is_presumed: bool = False
     is_deletion: bool = False
-    # 1 with given mentions, and 2 if a gene is among them.
     annotation: int = 0
     # Checksums, which bear out a presumed PMID.
     title: int = 0
@@ -68,9 +67,22 @@ class SiftedSource:
 
     def records(self) -> Iterator[Record]:
         verdicts = iter(self.verdicts)
-        for record in self.opened or self.source.records():
-            reason = REASONS[next(verdicts, KEPT)]
-            yield Record(record.where, PassedOver(reason)) if reason else record
+        for where, content in self.opened or self.source.records():
+            if reason := REASONS[next(verdicts, KEPT)]:
+                content = PassedOver(reason, _id_of(content))
+            yield Record(where, content)
+
+
+def _id_of(content: object) -> str:
+    if isinstance(content, Deletion):
+        return content.pmid
+    return content.id if isinstance(content, Document) else ""
+
+
+def annotation_of(document: Document) -> int:
+    """Return 1 with given mentions, and 2 if a gene is among them."""
+    labels = {mention.label.lower() for mention in document.mentions or ()}
+    return bool(labels) + (not labels.isdisjoint(PROTEIN_LABELS))
 
 
 def scan(files: Iterable[Numbered]) -> Iterator[Sighting]:
@@ -129,13 +141,12 @@ def _sightings(file: int, records: Iterable[Record]) -> Iterator[Sighting]:
         if isinstance(content, Deletion):
             yield Sighting(content.pmid, file, number, is_deletion=True)
         elif isinstance(content, Document) and (citation := content.citation):
-            labels = {mention.label.lower() for mention in content.mentions or ()}
             yield Sighting(
                 content.id,
                 file,
                 number,
                 *citation,
-                annotation=bool(labels) + (not labels.isdisjoint(PROTEIN_LABELS)),
+                annotation=annotation_of(content),
                 title=_checksum(title_of(content)),
                 text=_checksum(content.text) if citation.is_presumed else 0,
             )

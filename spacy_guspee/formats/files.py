@@ -1,5 +1,6 @@
 """Read input files."""
 
+import codecs
 import gzip
 import json
 import os
@@ -7,7 +8,7 @@ import sys
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from io import BufferedReader, TextIOWrapper
+from io import BufferedReader, StringIO, TextIOWrapper
 from pathlib import Path
 from typing import IO, Any
 
@@ -53,6 +54,18 @@ def numbered_lines(path: Path) -> Iterator[tuple[str, str]]:
     """Yield `file:line` and the line, for each line that is not blank."""
     with open_text(path) as file:
         yield from number_lines(path, file)
+
+
+def spreadsheet_lines(path: Path) -> Iterator[tuple[str, str]]:
+    """Excel saves text as UTF-16, or in the code page of Windows, unless it is told."""
+    with open_bytes(path) as file:
+        data = file.read()
+    is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        text = data.decode("utf-16" if is_wide else "utf-8-sig")
+    except UnicodeDecodeError:
+        text = data.decode("cp1252", "replace")
+    return number_lines(path, StringIO(text, newline=""))
 
 
 def number_lines(path: Path, lines: Iterable[str]) -> Iterator[tuple[str, str]]:

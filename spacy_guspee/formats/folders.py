@@ -13,6 +13,7 @@ ANNOTATIONS = (".a1", ".a2", ".ann")
 NOTES = re.compile(
     r"(licen[cs]e|readme)(?![a-z])|(source|copying|notice|citation)(\.|$)", re.I
 )
+STORE, UNFINISHED_STORE = "store.sqlite", "store.unfinished.sqlite"
 CACHE_REPORT = "parsing-report.json"
 # A subfolder that holds all of such a set is one that a command wrote.
 OWN_FOLDERS = {
@@ -22,6 +23,7 @@ OWN_FOLDERS = {
         "statements.json",
         "index.html",
     },
+    "folders of an unfinished `guspee curate`": {UNFINISHED_STORE},
     "folders of cached parses": {CACHE_REPORT},
 }
 JOB_FILES = {"lock", "manifest.json", "draft", "results", "log"}

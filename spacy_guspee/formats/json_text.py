@@ -15,6 +15,7 @@ from ..events.structures import Identifier, Mention
 from .bioc import bioc_document
 from .files import as_text, has_suffix, number_lines, parse_json
 from .json_stream import JsonStream
+from .papers import year_in
 from .records import PassedOver, Record, attempt, mention_at, whole_number
 
 EXAMPLE = '{"id": "1", "text": "IL-10 inhibits RFLAT."}'
@@ -81,6 +82,7 @@ def _document(where: str, value: Any) -> Document | PassedOver:
         raise InputError(f'{where}: a document needs a "text". Expected: {EXAMPLE}')
     ids = (value.get("id"), value.get("pmid"), value.get("PMID"), Path(where).name)
     document = Document(_id(next(i for i in ids if i not in (None, ""))), value["text"])
+    document.year = year_in([value.get("year")])
     if (given := value.get("mentions")) is not None:
         with if_malformed(
             f'{where}: a mention needs a "start" and an "end", as whole numbers. '

@@ -24,6 +24,7 @@ class PassedOver(NamedTuple):
     """A sound file or record that gives no document. It is counted, and is no error."""
 
     reason: str  # a plural that follows a count, such as "retracted papers"
+    paper: str = ""  # the id, if it is a record of a paper
 
 
 class Record(NamedTuple):

@@ -198,11 +198,16 @@ def _whole_lines(lines: Iterator[Line], separator: str, width: int) -> Iterator[
     yield last
 
 
+@lru_cache(maxsize=256)  # each layout tries the same first rows
+def _headings(cells: tuple[str, ...]) -> list[str]:
+    return ["".join(filter(str.isalnum, name_key(cell))) for cell in cells]
+
+
 def _places(header: Header, cells: list[str]) -> list[int | None]:
     """Return where each column is; nothing if a required one is missing."""
     if len(cells) < len(header.required):
         return []
-    headings = ["".join(filter(str.isalnum, name_key(cell))) for cell in cells]
+    headings = _headings(tuple(cells))
     places: list[int | None] = []
     for column in (*header.required, *header.optional):
         found = (

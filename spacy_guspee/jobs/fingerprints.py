@@ -23,9 +23,12 @@ def fingerprints(
     sources: Sequence[Source], recipe: Recipe, format_: str
 ) -> dict[str, str]:
     """Each key names its part in a message: "the model" has changed."""
+    return {"the input": _of_input(sources), **recipe_fingerprints(recipe, format_)}
+
+
+def recipe_fingerprints(recipe: Recipe, format_: str) -> dict[str, str]:
     settings = recipe._replace(model=None, names=())
     return {
-        "the input": _of_input(sources),
         "the model": _of_content([_model_folder(recipe.model)]),
         "the names": _of_content(map(Path, recipe.names)),
         "the settings": f"{format_} {settings}",

@@ -1,17 +1,18 @@
 """Run a task over every document of the input, in this process or on workers."""
 
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from functools import partial
 
 from tqdm import tqdm
 
 from ..formats.citations import sifted
+from ..formats.records import Record
 from ..formats.sources import Inputs, Source, find_sources
 from .processes import Processes
 from .report import Report
 from .scanning import scan_on
-from .shards import Position, cut_shards
+from .shards import Position, as_shards, cut_shards
 from .work import Loader, Outcome, Task, Work, forget_pipelines
 from .workers import Workers, in_order
 
@@ -56,12 +57,20 @@ def run_shards[T](
     scheduler: str | None,
     *,
     start: Position = BEGINNING,
+    select: Callable[[Iterator[Record]], Iterable[Record]] | None = None,
 ) -> Generator[Outcome[T]]:
-    """Yield each shard's outcome. With no processes or scheduler, do the work here."""
+    """Yield each shard's outcome. With no processes or scheduler, do the work here.
+
+    select: Sees all records in this process, and returns those to work on.
+    """
     with ExitStack() as stack:
         workers = _workers(stack, processes, scheduler)
         files = stack.enter_context(sifted(sources, partial(scan_on, workers)))
-        pieces = cut_shards(files, start, on_cluster=bool(scheduler))
+        pieces = (
+            as_shards(select(record for file in files for record in file.records()))
+            if select
+            else cut_shards(files, start, on_cluster=bool(scheduler))
+        )
         outcomes: Iterable[Outcome[T]]
         if workers:
             outcomes = in_order(workers, work, pieces)

@@ -75,6 +75,11 @@ def cut_shards(
             )
 
 
+def as_shards(records: Iterable[Record]) -> Iterator[Shard]:
+    """Cut a stream of records that has no places to resume from."""
+    return _shards((Position(0, n), record) for n, record in enumerate(records, 1))
+
+
 def _records(file: SiftedSource, start: Position) -> Iterator[tuple[Position, Record]]:
     numbered = enumerate(file.records(), 1)
     for number, record in islice(numbered, start.records, None):
