@@ -1,19 +1,19 @@
 """A curator's decisions: a table of accepted and rejected facts."""
 
-import codecs
-import io
-from collections.abc import Collection, Iterator
+from collections.abc import Iterable, Mapping, Set
 from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import InputError
-from ..events.relations import BINDS, Relation, read_relation
+from ..events.relations import BINDS, GENERAL, Relation, read_relation
 from ..events.structures import name_key
-from ..formats.files import number_lines, open_bytes
+from ..formats.files import spreadsheet_lines
 from ..formats.tables import Header, is_date, keyword, parse_table
+from .relations import MODIFICATIONS, PROCESSES
 
 LAYOUT = Header(["source", "relation", "target", "decision"], ["document", "notes?"])
 VERDICTS = {"accepted": True, "accept": True, "rejected": False, "reject": False}
+USUAL_ASPECTS = {GENERAL, BINDS.aspect, *PROCESSES, *MODIFICATIONS}
 FactKey = tuple[str, Relation, str]
 
 
@@ -21,9 +21,13 @@ class Decision(NamedTuple):
     source: str
     relation: Relation
     target: str
-    is_accepted: bool
+    is_accepted: bool | None  # None for a note alone, or a decision taken back
     document: str | None = None  # if it is about one paper's evidence alone
     note: str = ""
+
+    @property
+    def key(self) -> tuple[FactKey, str | None]:
+        return fact_key(self.source, self.relation, self.target), self.document
 
 
 def fact_key(source: str, relation: Relation, target: str) -> FactKey:
@@ -34,70 +38,78 @@ def fact_key(source: str, relation: Relation, target: str) -> FactKey:
     return first, relation, second
 
 
-def read_decisions(
-    path: Path, aspects: Collection[str] | None = None
-) -> list[Decision]:
-    """Read each decision once. Rows without one, as in `facts.tsv`, are passed over.
+def read_decisions(path: Path) -> list[Decision]:
+    """Read each decision once. Rows without one, as in `facts.tsv`, are passed over."""
+    return [row for row in read_rows(path).values() if row.is_accepted is not None]
 
-    aspects: If given, the only X that a relation `increases-X-of` may have.
-    """
-    table = parse_table(_lines(path), [(None, LAYOUT)])
+
+def read_rows(path: Path) -> dict[str, Decision]:
+    """Read the undecided rows too. The keys are `file:line`."""
+    table = parse_table(spreadsheet_lines(path), [(None, LAYOUT)])
     if table is None:
         raise InputError(
             f"{path} is no table of decisions. It needs a header with the columns "
             "source, relation, target and decision."
         )
-    found: dict[tuple[FactKey, str | None], tuple[str, Decision]] = {}
+    rows = {}
     for where, cells in table.rows:
-        if not cells[3]:
-            continue
         try:
-            decision = _decision(list(map(_as_typed, cells)), aspects)
+            rows[where] = _decision(list(map(_as_typed, cells)))
         except InputError as error:
-            raise InputError(f"{where}: {error}. Mend or delete the row.") from None
-        key = fact_key(*decision[:3]), decision.document
-        earlier, first = found.setdefault(key, (where, decision))
-        if first.is_accepted != decision.is_accepted:
+            if cells[3]:
+                raise InputError(f"{where}: {error}. Mend or delete the row.") from None
+    return without_repeats(rows)
+
+
+def require_aspects(rows: Mapping[str, Decision], aspects: Set[str]) -> None:
+    """A schema may add any X to `increases-X-of`, so only a list can tell a slip."""
+    for where, row in rows.items():
+        if row.relation.aspect not in {*aspects, *USUAL_ASPECTS}:
             raise InputError(
-                f"{where}: {decision.source} {decision.relation} {decision.target} is "
-                f"both accepted and rejected, here and at {earlier}. Delete one row."
+                f"{where}: '{row.relation}' is not a relation that the model or the "
+                "list has. Mend or delete the row."
             )
-        if decision.note not in first.note:
-            note = "; ".join(filter(None, (first.note, decision.note)))
-            found[key] = earlier, first._replace(note=note)
-    return [decision for _, decision in found.values()]
 
 
-def _lines(path: Path) -> Iterator[tuple[str, str]]:
-    """Excel saves text as UTF-16, or in the code page of Windows, unless it is told."""
-    with open_bytes(path) as file:
-        data = file.read()
-    is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        text = data.decode("utf-16" if is_wide else "utf-8-sig")
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", "replace")
-    return number_lines(path, io.StringIO(text, newline=""))
+def without_repeats(rows: Mapping[str, Decision]) -> dict[str, Decision]:
+    """Join the rows on one thing, unless they contradict each other."""
+    found: dict[tuple[FactKey, str | None], tuple[str, Decision]] = {}
+    for where, row in rows.items():
+        place, first = found.setdefault(row.key, (where, row))
+        if {first.is_accepted, row.is_accepted} == {True, False}:
+            raise InputError(
+                f"{where}: {row.source} {row.relation} {row.target} is both accepted "
+                f"and rejected, here and at {place}. Delete one row."
+            )
+        note = "; ".join(filter(None, dict.fromkeys([first.note, row.note])))
+        if first.is_accepted is None:
+            place, first = where, row
+        found[row.key] = place, first._replace(note=note)
+    return dict(found.values())
+
+
+def merged(decisions: Iterable[Decision]) -> list[Decision]:
+    """The later wins, and an empty row takes a decision back."""
+    last = {decision.key: decision for decision in decisions}
+    return [d for d in last.values() if d.is_accepted is not None or d.note]
 
 
 def _as_typed(cell: str) -> str:
     """Drop the apostrophe that keeps a spreadsheet from running a cell as a formula."""
-    return cell[1:] if cell.startswith(("'=", "'+", "'-", "'@", "'#")) else cell
+    return cell[1:] if cell.startswith(("'=", "'+", "'-", "'@", "'#", "'\"")) else cell
 
 
-def _decision(cells: list[str], aspects: Collection[str] | None) -> Decision:
+def _decision(cells: list[str]) -> Decision:
     source, name, target, verdict, document, note = cells
     if not (source and target):
         raise InputError("a decision needs a source and a target")
     for symbol in filter(is_date, (source, target)):
         raise InputError(f"a spreadsheet turned a gene symbol into the date {symbol!r}")
-    if keyword(verdict) not in VERDICTS:
+    if verdict and keyword(verdict) not in VERDICTS:
         raise InputError(f"the decision must be accepted or rejected, not {verdict!r}")
     relation = read_relation(name)
-    if aspects is not None and relation.aspect not in aspects:
-        raise InputError(f"{name!r} is not a relation that the model or the list has")
     # pandas writes a column of PMIDs with gaps as floats.
     if document.endswith(".0") and document[:-2].isdigit():
         document = document[:-2]
-    is_accepted = VERDICTS[keyword(verdict)]
+    is_accepted = VERDICTS.get(keyword(verdict))
     return Decision(source, relation, target, is_accepted, document or None, note)
