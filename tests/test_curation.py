@@ -4,8 +4,10 @@ import random
 import pytest
 
 from spacy_guspee import Identifier
-from spacy_guspee.curation import KnownFacts, Tally, find_evidence, tally
+from spacy_guspee.curation import KnownFacts, Tally, find_evidence
 from spacy_guspee.curation.evidence import MAX_CONTEXT
+from spacy_guspee.curation.outline import Outline
+from spacy_guspee.curation.scoring import FITTED
 from spacy_guspee.database.facts import Fact
 from spacy_guspee.events.flattening import Omission
 from spacy_guspee.formats.documents import read_annotated
@@ -202,15 +204,21 @@ def test_a_text_without_full_stops_is_clipped():
     assert text[evidence.start_char : evidence.end_char] == evidence.sentence
 
 
-def test_scores_count_papers_and_not_repeats():
+def test_what_raises_and_lowers_a_score():
     def score(*docs, ids=None):
-        return tally_of(*docs, ids=ids).rows()[0].score
+        rows = tally_of(*docs, ids=ids).rows()
+        return next(row.text_score for row in rows if row.relation.sign > 0)
 
-    sure, fair = simple(score=1.0), simple(score=0.7)
-    assert score(fair) == score(fair, fair, fair, ids="111") == pytest.approx(0.42)
-    assert score(fair, fair) == pytest.approx(1 - 0.58**2)
-    assert score(fair, fair) > score(sure) > score(simple(speculated=True))
-    assert score(sure, simple(negated=True)) == pytest.approx(0.3)
+    fair = simple(score=0.6)
+    event = on(POS, "raised", on(EXPRESSION, "levels", "B"), by="A", score=0.6)
+    reworded = doc_with("A raised B levels.", event)
+    assert score(fair) == score(fair, fair, fair, ids="111")
+    assert score(fair) < score(fair, reworded, ids="11") < score(fair, reworded) < 1
+    assert score(fair) < score(simple(score=0.9))
+    assert 0 < score(simple(score=0.6, speculated=True)) < score(fair)
+    for doubt in simple(negated=True, score=0.6), simple(verb="represses", score=0.6):
+        assert score(fair, doubt) < score(fair)
+        assert score(fair, doubt, doubt) < score(fair, doubt) < score(fair, fair, doubt)
 
 
 def test_denials_and_the_opposite_sign_are_shown():
@@ -257,22 +265,22 @@ def test_the_order_of_documents_does_not_matter():
     assert forward.rows() == backward.rows()
 
 
-def test_memory_for_a_fact_is_bounded(monkeypatch):
-    monkeypatch.setattr(tally, "MAX_PAPERS", 5)
-    [row] = tally_of(*[simple()] * 40, ids=[str(i // 2) for i in range(40)]).rows()
-    assert (row.papers, len(row.documents), len(row.evidence)) == (20, 5, 3)
+def test_a_row_has_all_its_papers_and_its_best_three_sentences():
+    [row] = tally_of(*[simple()] * 120, ids=[str(i // 2) for i in range(120)]).rows()
+    assert (row.papers, len(row.documents), len(row.evidence)) == (60, 60, 3)
 
 
-def test_partners_shared_in_the_database_multiply_the_odds():
+def test_partners_shared_in_the_database_raise_the_odds():
     links = [fact("Binding", Theme=[a, b]) for a in "AB" for b in ("C", "D", a)]
-    found = tally_of(simple(score=0.5), simple("X", "Y"))
+    found = tally_of(simple(score=0.5), simple("X", "Y", score=0.51))
     assert [row.source.name for row in found.rows()] == ["X", "A"]
     near, far = found.rows(
         KnownFacts([*links, *(fact(POS, Cause=a, Theme="E") for a in "ABX")])
     )
-    assert (near.shared_partners, near.text_score) == (3, pytest.approx(0.3))
-    assert near.score / (1 - near.score) == pytest.approx(4 * 0.3 / 0.7)
-    assert (far.shared_partners, far.score) == (0, pytest.approx(0.6))
+    odds = [score / (1 - score) for score in (near.score, near.text_score)]
+    assert (near.shared_partners, far.shared_partners) == (3, 0)
+    assert odds[0] / odds[1] == pytest.approx(4**FITTED.partners)
+    assert far.score == far.text_score
 
 
 def test_an_unambiguous_mention_settles_a_name():
@@ -332,6 +340,54 @@ def test_status_of_binding_and_of_general_effects():
     ]
     statuses = [tally_of(doc).rows(known)[0].status for doc in docs]
     assert statuses == ["known", "known", "known", "new", "new"]
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "status", "novelty"),
+    [
+        ("PTEN", "AKT", "contradicting", ""),
+        ("AKT", "MDM2", "known", ""),
+        ("MDM2", "AKT", "new", "new relation"),
+        ("AKT2", "MDM2", "new", "new pair"),
+        ("AKT", "AKT2", "new", "new pair"),
+    ],
+)
+def test_a_family_is_judged_by_its_members(nlp, source, target, status, novelty):
+    facts = [
+        controls([NEG], source="PTEN", target="AKT1"),
+        controls([POS], source="AKT1", target="MDM2"),
+        controls([POS], source="AKT1", target="AKT2"),
+    ]
+    known = KnownFacts(facts, names=nlp.get_pipe("guspee_names").names)
+    [row] = tally_of(simple(source, target)).rows(known)
+    assert (row.status, row.novelty) == (status, novelty)
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        [
+            ("title", "A recently found kinase binds B.", False),
+            ("abstract", "A binds C.", True),
+            ("abstract", "Here we show that A binds B.", False),
+            ("abstract", "It binds D, as was previously reported.", True),
+            ("abstract", "The two then move to the nucleus and stay there.", False),
+        ],
+        [
+            ("abstract", "A binds B.", False),
+            ("introduction", "A binds C.", True),
+            ("introduction", "In this study, A is shown to bind B.", False),
+            ("results", "A bound a previously unknown partner.", False),
+            ("discussion", "A binds D [3, 4].", True),
+        ],
+    ],
+)
+def test_a_paper_s_own_findings_are_told_from_its_background(parts):
+    text = "\n".join(sentence for _, sentence, _ in parts)
+    sections = [(name, text.index(s), text.index(s) + len(s)) for name, s, _ in parts]
+    outline = Outline(text, sections)
+    found = [(outline.section(a), outline.is_background(a, b)) for _, a, b in sections]
+    assert found == [(name, is_background) for name, _, is_background in parts]
 
 
 def test_the_pathway_curation_schema(public_data):

@@ -4,15 +4,19 @@ import json
 import os
 import re
 import subprocess
+from collections import Counter
+from dataclasses import replace
 
 import pytest
 
 from spacy_guspee import Identifier
 from spacy_guspee.cli.curate import curate
+from spacy_guspee.curation import Findings, KnownFacts, find_evidence
 from spacy_guspee.curation.indra import write_statements
+from spacy_guspee.curation.tables import write_tsv
 from spacy_guspee.database.reading import read_database
 
-from .events_by_hand import doc_with, on, simple
+from .events_by_hand import doc_with, on, simple, tally_of
 from .helpers import NEG, POS, ROOT
 from .test_curation_files import STATEMENTS, acts_on, written
 from .test_database_formats import PHOSPHORYLATED, acts
@@ -69,6 +73,26 @@ def indra_python():
     return os.environ["INDRA_PYTHON"]
 
 
+def example_with(library):
+    manual = (ROOT / "docs" / "curation.md").read_text("utf8")
+    examples = re.findall(r"^```py\n(.*?)^```", manual, re.MULTILINE | re.DOTALL)
+    return next(example for example in examples if library in example)
+
+
+def test_pandas_reads_the_table_as_the_manual_shows(indra_python, tmp_path):
+    """INDRA's Python has pandas."""
+    [item] = find_evidence(simple("NA"), "1").evidence
+    tally = tally_of(simple("C"))
+    item = item._replace(target=replace(item.target, organism="mouse"))
+    tally.add(Findings([item], Counter()))
+    (tmp_path / "curated").mkdir()
+    with (tmp_path / "curated/facts.tsv").open("w") as file:
+        write_tsv(tally.rows(KnownFacts([])), file)
+    script = example_with("pandas") + "print(list(in_mouse.source))"
+    output = subprocess.check_output([indra_python, "-I", "-c", script], cwd=tmp_path)
+    assert output.splitlines()[-1] == b"['NA']"
+
+
 def test_indra_assembles_the_export_as_the_manual_shows(indra_python, tmp_path):
     docs = [acts_on(outer, inner) for outer, inner, _ in STATEMENTS]
     docs.append(doc_with("A binds B.", on("Binding", "binds", "A", "B")))
@@ -77,10 +101,8 @@ def test_indra_assembles_the_export_as_the_manual_shows(indra_python, tmp_path):
         docs.append(simple(f"S{number}", identifiers=identifiers))
     (tmp_path / "curated").mkdir()
     (tmp_path / "curated/statements.json").write_text(written(write_statements, *docs))
-    manual = (ROOT / "docs" / "curation.md").read_text("utf8")
-    [example] = re.findall(r"^```py\n(.*?)^```", manual, re.MULTILINE | re.DOTALL)
     output = subprocess.check_output(
-        [indra_python, "-I", "-c", OFFLINE + example + CHECKS],
+        [indra_python, "-I", "-c", OFFLINE + example_with("indra") + CHECKS],
         cwd=tmp_path,
         env={**os.environ, "HOME": str(tmp_path)},
     )

@@ -1,5 +1,6 @@
 """What one document says about pairs of entities."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from dataclasses import replace
@@ -16,8 +17,20 @@ from ..events.relations import BINDS, CAUSE, THEME, Relation, Signs, read_relati
 from ..events.schema import GENIA_SIGNS
 from ..events.storage import read_facts
 from ..events.structures import Event, Mention, TextFact, with_inner_events
+from ..formats.docbin import SECTIONS, YEAR
+from .outline import Outline
 
 MAX_CONTEXT = 400  # characters of a sentence that are kept on each side of its event
+RESIDUES = {
+    spelling.lower(): name[:3]
+    for letter, name in zip(
+        "STYKRC",
+        ("Serine", "Threonine", "Tyrosine", "Lysine", "Arginine", "Cysteine"),
+        strict=True,
+    )
+    for spelling in (letter, name[:3], name)
+}
+RESIDUE = re.compile(rf"({'|'.join(RESIDUES)})(?: residue)?\W{{0,2}}(\d+)\)?", re.I)
 
 
 class Evidence(NamedTuple):
@@ -36,10 +49,24 @@ class Evidence(NamedTuple):
     event: Event  # the fact's own, or else one that is named after its relation
     cue: Mention | None  # words such as "siRNA" that changed the sign
     site: Mention | None = None
+    section: str = ""  # such as "abstract" or "results", if the document has sections
+    year: int | None = None
+    background: bool = False  # it recalls earlier work, and is not the paper's finding
 
     @property
     def end_char(self) -> int:
         return self.start_char + len(self.sentence)
+
+    @property
+    def organism(self) -> str:
+        return self.target.organism or self.source.organism or ""
+
+    @property
+    def residue(self) -> str:
+        """The site, with "serine 473" and "S473" both as "Ser473"."""
+        text = " ".join(self.site.text.split()) if self.site else ""
+        found = RESIDUE.fullmatch(text)
+        return RESIDUES[found[1].lower()] + found[2] if found else text
 
 
 class Findings(NamedTuple):
@@ -55,9 +82,12 @@ def find_evidence(doc: Doc, document_id: str, signs: Signs = GENIA_SIGNS) -> Fin
     """
     source = DocText(doc)
     facts, omitted = read_facts(source, signs, keep_doc=False)
+    if not facts:
+        return Findings([], omitted)
     firsts = np.flatnonzero(doc.to_array(SENT_START) == 1).tolist()
     edges = [0, *(source.starts[token] for token in firsts), len(source.text)]
     evidence = []
+    outline = Outline(source.text, doc.user_data.get(SECTIONS, ()))
     for fact in facts:
         event = _whole_event(fact)
         start, end = _sentence(source.text, edges, event, fact.cue or event)
@@ -76,6 +106,9 @@ def find_evidence(doc: Doc, document_id: str, signs: Signs = GENIA_SIGNS) -> Fin
                 event,
                 fact.cue,
                 fact.site,
+                outline.section(start),
+                doc.user_data.get(YEAR),
+                outline.is_background(start, end),
             )
         )
     return Findings(evidence, omitted)

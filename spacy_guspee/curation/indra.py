@@ -6,13 +6,14 @@ from collections.abc import Sequence
 from typing import Any, TextIO
 from uuid import NAMESPACE_OID, uuid5
 
+from ..database import relations
 from ..events.relations import BINDS, GENERAL, Relation, theme_chains
 from ..events.structures import Mention
 from ..names.identifiers import ids_of
 from .evidence import Evidence
-from .tally import Row
+from .tally import REJECTED, Row
 
-MODIFICATIONS = ("phosphorylation", "ubiquitination", "acetylation", "methylation")
+MODIFICATIONS = [name for name in relations.MODIFICATIONS if name != "cleavage"]
 # INDRA has no statement for an unsigned effect, or for one on transport or binding.
 TYPES = {
     BINDS: "Complex",
@@ -36,7 +37,7 @@ NAMESPACES = {
 
 def write_statements(rows: Sequence[Row], file: TextIO) -> Sequence[Row]:
     """Write the rows that INDRA can express as a JSON array, and return them."""
-    kept = [row for row in rows if row.relation in TYPES]
+    kept = [row for row in rows if row.relation in TYPES and row.decision != REJECTED]
     file.write("[")
     for number, row in enumerate(kept):
         file.write(f"{',' if number else ''}\n{json.dumps(_statement(row))}")

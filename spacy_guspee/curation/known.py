@@ -37,12 +37,18 @@ class KnownFacts:
         self._names = names
         self._records: dict[tuple[str, str], set[Pair]] = defaultdict(set)
         self._partners: dict[str, set[str]] = defaultdict(set)
+        held: set[str] = set()
         for pair in pairs_in(facts, signs):
+            held.update((pair.source, pair.target))
             key = name_key(pair.source), name_key(pair.target)
             self._records[key].add(Pair(*pair[:4]))
             if key[0] != key[1]:
                 self._partners[key[0]].add(key[1])
                 self._partners[key[1]].add(key[0])
+        self._members: dict[str, set[str]] = {}
+        for name in held:
+            for family in map(name_key, names.families(name) if names else ()):
+                self._members.setdefault(family, {family}).add(name_key(name))
 
     def shared_partners(self, first: str, second: str) -> int:
         """Count the names that the database relates to both, in any way."""
@@ -50,16 +56,13 @@ class KnownFacts:
         return len(ours & theirs)
 
     def status(self, source: str, relation: Relation, target: str) -> Status:
-        records = self._from(source, target)
-        if relation == BINDS:
-            records = records | self._from(target, source)
-        aspect, sign = relation
-        same = [record for record in records if aspect in record.aspects]
-        firm = {record.sign for record in same if len(record.aspects) == 1}
-        if sign and -sign in firm and all(record.sign != sign for record in same):
-            return Status.contradicting
-        if any(_allows(record, relation) for record in records):
-            return Status.known
+        """A family is judged by its members' entries where its own say nothing."""
+        for entries in self._from, self._from_members:
+            records = entries(source, target)
+            if relation == BINDS:
+                records = records | entries(target, source)
+            if records and (status := _status(records, relation)) != Status.new:
+                return status
         return Status.new
 
     def status_of(self, source: Mention, relation: Relation, target: Mention) -> Status:
@@ -70,19 +73,44 @@ class KnownFacts:
     def between(self, first: Mention, second: Mention) -> list[str]:
         """Describe all it holds on a pair: either way round, and under any reading."""
         records = (
-            self._from(a, b) | self._from(b, a)
-            for a, b in product(self._readings(first), self._readings(second))
+            self._from(a, b) | self._from_members(a, b)
+            for pair in product(self._readings(first), self._readings(second))
+            for a, b in (pair, pair[::-1])
         )
         return sorted({str(record) for found in records for record in found})
 
     def _from(self, source: str, target: str) -> set[Pair]:
         return self._records.get((name_key(source), name_key(target)), set())
 
+    def _from_members(self, source: str, target: str) -> set[Pair]:
+        keys = name_key(source), name_key(target)
+        if self._members.keys().isdisjoint(keys):
+            return set()
+        ours, theirs = (self._members.get(key, {key}) for key in keys)
+        # That RELA binds NFKB1 does not say that NF-kappaB binds either of them.
+        return {
+            record
+            for one in ours - theirs
+            for other in (theirs & self._partners.get(one, set())) - ours
+            for record in self._records.get((one, other), ())
+        }
+
     def _own_names(self, mention: Mention) -> list[str]:
         return self._names.in_database(mention) if self._names else [mention.name]
 
     def _readings(self, mention: Mention) -> set[str]:
         return {*self._own_names(mention), *(name for _, name in mention.identifiers)}
+
+
+def _status(records: set[Pair], relation: Relation) -> Status:
+    aspect, sign = relation
+    same = [record for record in records if aspect in record.aspects]
+    firm = {record.sign for record in same if len(record.aspects) == 1}
+    if sign and -sign in firm and all(record.sign != sign for record in same):
+        return Status.contradicting
+    if any(_allows(record, relation) for record in records):
+        return Status.known
+    return Status.new
 
 
 def _allows(record: Pair, relation: Relation) -> bool:

@@ -1,61 +1,108 @@
 """Gather the evidence of many documents into one ranked row for each fact."""
 
-from collections import Counter
-from collections.abc import Iterable
-from math import fsum, prod
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from ..database.decisions import Decision, FactKey, fact_key
 from ..events.flattening import Omission
-from ..events.relations import Relation
+from ..events.relations import BINDS, Relation
 from ..events.structures import Mention, name_key
 from ..names.identifiers import ids_of
 from .evidence import Evidence, Findings
 from .known import KnownFacts, Status
+from .scoring import FITTED, Paper
 
 BEST_SENTENCES = 3
-# Papers past this many on one fact are counted, but their ids are not kept.
-MAX_PAPERS = 1000
-# The most that one paper can give, so that agreement outranks one confident sentence.
-RELIABILITY = 0.6
-SPECULATION = 0.4  # the weight of a speculated sentence
+ACCEPTED, REJECTED = "accepted", "rejected"
+VERDICTS = {True: ACCEPTED, False: REJECTED, None: ""}
 
 
 class Row(NamedTuple):
+    """Papers, and each paper's sentences, are listed best first."""
+
     source: Mention  # the least ambiguous of the mentions
     relation: Relation
     target: Mention
     score: float
     text_score: float  # before the database has its say
     shared_partners: int  # in the database
-    papers: int
-    documents: list[str]  # best first
-    evidence: list[Evidence]  # the best sentence of each of the best papers
-    speculated: bool  # no sentence states it outright
-    flattened: bool  # some sentence nests more than the fact can say
-    papers_opposite: int  # that give the other sign
-    papers_against: int  # that deny it
-    against: list[Evidence]
     status: Status | None  # None without a database
     database: list[str]  # all that the database holds on the pair
+    standing: list[Paper]  # that state it
+    discarded: list[Paper]  # that seemed to, but whose evidence was rejected
+    denying: list[Paper]
+    opposing: list[Paper]  # that give the other sign
+    decision: str = ""
+    note: str = ""
+    # Since the round before: "added" or "more papers", and the papers that came.
+    change: str = ""
+    new_papers: int = 0
+
+    @property
+    def key(self) -> FactKey:
+        return fact_key(self.source.name, self.relation, self.target.name)
+
+    @property
+    def papers(self) -> int:
+        return len(self.standing)
+
+    @property
+    def papers_against(self) -> int:
+        return len(self.denying)
+
+    @property
+    def papers_opposite(self) -> int:
+        return len(self.opposing)
+
+    @property
+    def documents(self) -> list[str]:
+        return [paper[0].document for paper in self.standing]
+
+    @property
+    def evidence(self) -> list[Evidence]:
+        """The best sentence of each of the best papers."""
+        return [paper[0] for paper in self.standing[:BEST_SENTENCES]]
+
+    @property
+    def against(self) -> list[Evidence]:
+        return [paper[0] for paper in self.denying[:BEST_SENTENCES]]
+
+    @property
+    def speculated(self) -> bool:
+        """No sentence states it outright."""
+        return bool(self.standing) and self.standing[0][0].speculated
+
+    @property
+    def flattened(self) -> bool:
+        """Some sentence nests more than the fact can say."""
+        return any(item.flattened for paper in self.standing for item in paper)
+
+    @property
+    def novelty(self) -> str:
+        if self.status != Status.new:
+            return ""
+        return "new relation" if self.database else "new pair"
 
     @property
     def ambiguous(self) -> list[Mention]:
         return [m for m in (self.source, self.target) if len(m.identifiers) > 1]
 
 
-def _weight(evidence: Evidence) -> float:
-    return evidence.score * (SPECULATION if evidence.speculated else 1)
+def _rank(item: Evidence) -> tuple[bool, float, str, int, int, str]:
+    """Scores differ in their last bits with a document's neighbours in its batch."""
+    place = item.document, item.source.start_char, item.target.start_char, item.sentence
+    return item.speculated, -round(item.score, 4), *place
 
 
-def _rank(evidence: Evidence) -> tuple[bool, float, str, int]:
-    return evidence.speculated, -evidence.score, evidence.document, evidence.start_char
-
-
-def _best_of_each_paper(evidence: Iterable[Evidence]) -> list[Evidence]:
-    best: dict[str, Evidence] = {}
+def _by_paper(evidence: Sequence[Evidence]) -> list[Paper]:
+    """A sentence counts once, however often it names the two."""
+    if len(evidence) < 2:
+        return [[item] for item in evidence]
+    papers: dict[str, dict[str, Evidence]] = defaultdict(dict)
     for item in sorted(evidence, key=_rank):
-        best.setdefault(item.document, item)
-    return list(best.values())[:BEST_SENTENCES]
+        papers[item.document].setdefault(item.sentence, item)
+    return [list(sentences.values()) for sentences in papers.values()]
 
 
 def _vagueness(mention: Mention) -> tuple[bool, int, str, str, int]:
@@ -69,51 +116,11 @@ def _vagueness(mention: Mention) -> tuple[bool, int, str, str, int]:
     )
 
 
-class _Support:
-    """The evidence on one fact, in bounded memory."""
-
-    __slots__ = ("best", "flattened", "last", "more", "source", "target", "weights")
-
-    def __init__(self, first: Evidence) -> None:
-        self.source, self.target = first.source, first.target
-        self.weights: dict[str, float] = {}  # of each paper's best sentence
-        self.best: list[Evidence] = []
-        self.flattened = False
-        self.more, self.last = 0, ""
-
-    def add(self, evidence: Evidence) -> None:
-        paper = evidence.document
-        if paper in self.weights or len(self.weights) < MAX_PAPERS:
-            self.weights[paper] = max(self.weights.get(paper, 0), _weight(evidence))
-        elif paper != self.last:
-            self.more, self.last = self.more + 1, paper
-        self.best = _best_of_each_paper([*self.best, evidence])
-        self.source = min(self.source, evidence.source, key=_vagueness)
-        self.target = min(self.target, evidence.target, key=_vagueness)
-        self.flattened |= evidence.flattened
+def _clearest(mentions: list[Mention]) -> Mention:
+    return min(mentions, key=_vagueness) if len(mentions) > 1 else mentions[0]
 
 
-def _papers(supports: Iterable[_Support]) -> tuple[dict[str, float], int]:
-    """Return each paper's weight, and the number of papers."""
-    weights: dict[str, float] = {}
-    more = 0
-    for support in supports:
-        more += support.more
-        for paper, weight in support.weights.items():
-            weights[paper] = max(weights.get(paper, 0), weight)
-    return weights, len(weights) + more
-
-
-def _noisy_or(weights: dict[str, float]) -> float:
-    return 1 - prod(1 - RELIABILITY * weight for weight in sorted(weights.values()))
-
-
-def _with_partners(score: float, shared_partners: int) -> float:
-    """Two genes that act in one pathway are likelier to act on each other."""
-    return score * (1 + shared_partners) / (1 + score * shared_partners)
-
-
-_Key = tuple[str, Relation, str]
+_Decided = dict[FactKey, dict[str | None, Decision]]
 
 
 class Tally:
@@ -122,59 +129,86 @@ class Tally:
     def __init__(self) -> None:
         self.documents = 0
         self.omitted: Counter[Omission] = Counter()
-        self._stated: dict[_Key, _Support] = {}
-        self._denied: dict[_Key, _Support] = {}
+        self._stated: dict[FactKey, list[Evidence]] = defaultdict(list)
+        self._denied: dict[FactKey, list[Evidence]] = defaultdict(list)
 
     def add(self, findings: Findings) -> None:
         self.documents += 1
-        self.omitted += findings.omitted
-        for evidence in findings.evidence:
-            supports = self._denied if evidence.negated else self._stated
-            source, target = evidence.source.name, evidence.target.name
-            key = name_key(source), evidence.relation, name_key(target)
-            if key not in supports:
-                supports[key] = _Support(evidence)
-            supports[key].add(evidence)
+        self.omitted.update(findings.omitted)
+        for item in findings.evidence:
+            key = fact_key(item.source.name, item.relation, item.target.name)
+            if item.relation == BINDS and key[0] != name_key(item.source.name):
+                item = item._replace(source=item.target, target=item.source)
+            (self._denied if item.negated else self._stated)[key].append(item)
 
-    def rows(self, known: KnownFacts | None = None) -> list[Row]:
+    def names(self) -> set[str]:
+        """Return the `name_key` of each name in a stated fact."""
+        return {name for key in self._stated for name in key[::2]}
+
+    def rows(
+        self, known: KnownFacts | None = None, decisions: Iterable[Decision] = ()
+    ) -> list[Row]:
         """Return one row for each fact that some paper states, best first."""
-        rows = [self._row(key, known) for key in sorted(self._stated)]
-        return sorted(rows, key=lambda row: (-row.score, -row.papers))
+        decided: _Decided = defaultdict(dict)
+        for decision in decisions:
+            key, document = decision.key
+            decided[key][document] = decision
+        rows = [self._row(key, known, decided) for key in sorted(self._stated)]
+        return sorted(rows, key=lambda row: (-round(row.score, 4), -row.papers))
 
-    def _row(self, key: _Key, known: KnownFacts | None) -> Row:
-        support, relation = self._stated[key], key[1]
-        source, target = support.source, support.target
-        weights, papers = _papers([support])
+    def _row(self, key: FactKey, known: KnownFacts | None, decided: _Decided) -> Row:
+        stated, relation, own = self._stated[key], key[1], decided.get(key, {})
+        source = _clearest([item.source for item in stated])
+        target = _clearest([item.target for item in stated])
+        standing, discarded = _sifted(stated, own)
         # "A has no effect on B" denies both signs.
-        denials = _with_signs(self._denied, key, {relation.sign, 0})
-        denial_weights, papers_against = _papers(denials)
-        stated, denied = fsum(weights.values()), fsum(denial_weights.values())
-        opposite = _with_signs(self._stated, key, {-relation.sign} - {0})
-        text_score = _noisy_or(weights) * (stated / (stated + denied) if denied else 1)
+        denials = (self._denied.get(_signed(key, s), ()) for s in {relation.sign, 0})
+        denying = _by_paper([item for items in denials for item in items])
+        opposing: list[Paper] = []
+        if relation.sign and (other := _signed(key, -relation.sign)) in self._stated:
+            theirs = decided.get(other, {})
+            if _verdict(theirs, None) != REJECTED:
+                opposing, _ = _sifted(self._stated[other], theirs)
+        text_score = FITTED.text_score(standing, denying, opposing)
         partners = known.shared_partners(source.name, target.name) if known else 0
         return Row(
             source,
             relation,
             target,
-            score=_with_partners(text_score, partners),
-            text_score=text_score,
-            shared_partners=partners,
-            papers=papers,
-            documents=sorted(weights, key=lambda paper: (-weights[paper], paper)),
-            evidence=support.best,
-            speculated=support.best[0].speculated,
-            flattened=support.flattened,
-            papers_opposite=_papers(opposite)[1],
-            papers_against=papers_against,
-            against=_best_of_each_paper(e for denial in denials for e in denial.best),
-            status=known.status_of(source, relation, target) if known else None,
-            database=known.between(source, target) if known else [],
+            FITTED.with_partners(text_score, partners),
+            text_score,
+            partners,
+            known.status_of(source, relation, target) if known else None,
+            known.between(source, target) if known else [],
+            standing,
+            discarded,
+            denying,
+            opposing,
+            _decision(own, standing) if own else "",
+            own[None].note if None in own else "",
         )
 
 
-def _with_signs(
-    supports: dict[_Key, _Support], key: _Key, signs: set[int]
-) -> list[_Support]:
-    source, relation, target = key
-    keys = [(source, relation._replace(sign=sign), target) for sign in signs]
-    return [supports[other] for other in keys if other in supports]
+def _signed(key: FactKey, sign: int) -> FactKey:
+    return key[0], Relation(key[1].aspect, sign), key[2]
+
+
+def _verdict(decisions: dict[str | None, Decision], document: str | None) -> str:
+    return VERDICTS[decisions[document].is_accepted] if document in decisions else ""
+
+
+def _sifted(
+    evidence: Sequence[Evidence], decisions: dict[str | None, Decision]
+) -> tuple[list[Paper], list[Paper]]:
+    """Return the papers that stand, and those that were rejected."""
+    parts: tuple[list[Paper], list[Paper]] = [], []
+    for paper in _by_paper(evidence):
+        parts[_verdict(decisions, paper[0].document) == REJECTED].append(paper)
+    return parts
+
+
+def _decision(decisions: dict[str | None, Decision], standing: list[Paper]) -> str:
+    """Without a decision of its own, a fact follows those on its papers."""
+    verdicts = {_verdict(decisions, paper[0].document) for paper in standing}
+    by_papers = ACCEPTED if ACCEPTED in verdicts else "" if standing else REJECTED
+    return _verdict(decisions, None) or by_papers
