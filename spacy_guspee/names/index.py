@@ -1,7 +1,7 @@
 """Records found by their key, in a form that loads at once."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 
@@ -14,6 +14,9 @@ class Index:
 
     def __len__(self) -> int:
         return len(self._lines)
+
+    def __iter__(self) -> Iterator[list[str]]:
+        return (line.split("\t") for line in self._lines)
 
     def __getitem__(self, key: str) -> list[list[str]]:
         """Return the other fields of each record whose first field is the key."""

@@ -1,7 +1,7 @@
 """Look a name up in the tables."""
 
 import zlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Set
 from enum import IntEnum
 from functools import lru_cache
 from itertools import chain
@@ -189,6 +189,19 @@ class Names:
         # Names are compared without their identifiers, so a family that shares its
         # name with a gene would pass for that gene.
         return [f for f in found[1:] if not _has_symbol(self._matches(f), f)]
+
+    def spellings(self, ids: Set[str]) -> dict[str, set[str]]:
+        """Return the names that the tables list for each of the identifiers."""
+        found: dict[str, set[str]] = {id_: set() for id_ in ids}
+        # Most targets are identifiers, and a look-up for each record would take seconds.
+        for _, *record in self.words:
+            if len(record) == len(Entry._fields):  # or it is a loose key's
+                *_, spelling, target = record
+                if target.startswith(SYMBOL):
+                    target = next((id_ for id_, _ in self.lookup(spelling)), NO_GENE)
+                if target in found:
+                    found[target].add(spelling)
+        return found
 
     def ground(
         self,
