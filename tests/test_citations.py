@@ -44,7 +44,7 @@ def record(pmid, title="A study.", version=1, kind="paper"):
 def test_an_update_replaces_deletes_and_retracts(guspee):
     guspee("curate", BASELINE, UPDATE, "-o", "out")
     [row] = Path("out/facts.tsv").read_text().splitlines()[1:]
-    assert row.split("\t")[:3] == ["IL-4", "decreases-expression-of", "CD23"]
+    assert row.split("\t")[:3] == ["IL4", "decreases-expression-of", "FCER2"]
     for reason in ("same paper replaces", "deleted papers", "retracted papers"):
         assert f"{reason}: 1, such as {BASELINE}:" in guspee.stderr
 

@@ -3,19 +3,22 @@ import io
 import json
 import subprocess
 import sys
+from collections import Counter
+from dataclasses import replace
 
 import jsonschema
 import pytest
 
-from spacy_guspee import Identifier, InputError
+from spacy_guspee import Identifier, InputError, Mention
 from spacy_guspee.cli.curate import curate
+from spacy_guspee.curation import Findings, Tally, find_evidence
 from spacy_guspee.curation.indra import write_statements
 from spacy_guspee.curation.tables import write_sif, write_tsv
 
 from .events_by_hand import doc_with, on, simple, tally_of
 from .helpers import NEG, POS
 
-FILES = ["facts.sif", "facts.tsv", "index.html", "statements.json"]
+FILES = ["facts.sif", "facts.tsv", "index.html", "statements.json", "store.sqlite"]
 
 
 def written(write, *docs, ids=None):
@@ -53,7 +56,7 @@ def test_breaks_and_quotes_keep_rows_and_offsets_whole():
 
 
 def test_sif_leaves_out_what_it_cannot_say():
-    docs = [simple(speculated=True), acts_on(POS, "Acetylation"), acts_on(NEG, None)]
+    docs = [simple(speculated=True), acts_on(POS, "Folding"), acts_on(NEG, None)]
     assert written(write_sif, *docs) == "A\tinhibits\tB\n"
     assert len(table(written(write_tsv, *docs))) == 3
 
@@ -113,6 +116,40 @@ def test_statements_pass_the_schema_of_indra(public_data):
     statements = json.loads(written(write_statements, *docs))
     assert len({statement["id"] for statement in statements}) == 9
     jsonschema.validate(statements, json.loads(path.read_text()))
+
+
+def test_the_columns_to_filter_by():
+    [evidence] = find_evidence(simple(), "1").evidence
+    mouse = replace(evidence.target, organism="mouse")
+    tally = Tally()
+    for paper, site, year, section in [
+        ("1", "serine 473", 2001, "abstract"),
+        ("2", "S473", 2020, "results"),
+        ("3", "Thr-308", None, "introduction"),
+    ]:
+        item = evidence._replace(
+            document=paper,
+            target=mouse,
+            site=Mention(site, 0, len(site), "Site"),
+            year=year,
+            section=section,
+            background=section == "introduction",
+        )
+        tally.add(Findings([item], Counter()))
+    write_tsv(tally.rows(), file := io.StringIO())
+    [row] = table(file.getvalue())
+    assert (
+        row.items()
+        >= {
+            "site": "Ser473|Thr308",
+            "organism": "mouse",
+            "year": "2020",
+            "first_year": "2001",
+            "section": "abstract|introduction|results",
+            "papers": "3",
+            "own_papers": "2",
+        }.items()
+    )
 
 
 def test_the_command(tmp_path):

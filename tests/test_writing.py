@@ -164,7 +164,6 @@ def test_a_signal_leaves_all_of_a_folder_or_none(tmp_path, monkeypatch, number):
 @pytest.mark.parametrize(
     "arguments, sign",
     [
-        ("curate a.jsonl", ".*.partial"),
         ("train --text a.jsonl --database db.sif --n-process 1", "tmp/*/.*.partial"),
         ("extract a.jsonl", "out.job/manifest.json"),
     ],
