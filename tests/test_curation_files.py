@@ -11,9 +11,11 @@ import pytest
 
 from spacy_guspee import Identifier, InputError, Mention
 from spacy_guspee.cli.curate import curate
-from spacy_guspee.curation import Findings, Tally, find_evidence
+from spacy_guspee.curation import Findings, KnownFacts, Tally, find_evidence
 from spacy_guspee.curation.indra import write_statements
 from spacy_guspee.curation.tables import write_sif, write_tsv
+from spacy_guspee.database.reading import read_database
+from spacy_guspee.database.relations import MODIFICATIONS
 
 from .events_by_hand import doc_with, on, simple, tally_of
 from .helpers import NEG, POS
@@ -79,6 +81,24 @@ STATEMENTS = [
 def test_statement_types(outer, inner, expected):
     statements = json.loads(written(write_statements, acts_on(outer, inner)))
     assert [s["type"] for s in statements] == [expected] * bool(expected)
+
+
+@pytest.mark.parametrize("sign", [POS, NEG])
+def test_the_exports_of_modifications_read_back_as_known(save, sign):
+    docs = [
+        acts_on(sign, name.capitalize()) for name in (*MODIFICATIONS, "modification")
+    ]
+    for name, write, left_out in [
+        ("facts.sif", write_sif, set()),
+        (
+            "statements.json",
+            write_statements,
+            {"cleavage", "neddylation", "prenylation", "modification"},
+        ),
+    ]:
+        known = KnownFacts(read_database([save(name, written(write, *docs))]))
+        rows = tally_of(*docs).rows(known)
+        assert {r.relation.aspect for r in rows if r.status != "known"} == left_out
 
 
 def test_statements_carry_grounding_and_evidence():

@@ -622,7 +622,7 @@ def test_a_bad_database_is_named(survey, text, message):
         ("pid-sif", "extended SIF", 207, 29911, 1064),
         ("signor", "SIGNOR", 5, 193, 36),
         ("biogrid", "BioGRID", 1, 50, 26),
-        ("indra", "INDRA", 1, 2000, 2),
+        ("indra", "INDRA", 1, 2000, 0),
         ("biopax-small", "BioPAX", 1, 8, 2),
     ],
 )

@@ -6,14 +6,20 @@ from collections.abc import Sequence
 from typing import Any, TextIO
 from uuid import NAMESPACE_OID, uuid5
 
-from ..database import relations
 from ..events.relations import BINDS, GENERAL, Relation, theme_chains
 from ..events.structures import Mention
 from ..names.identifiers import ids_of
 from .evidence import Evidence
 from .tally import REJECTED, Row
 
-MODIFICATIONS = [name for name in relations.MODIFICATIONS if name != "cleavage"]
+MODIFICATIONS = {
+    name: name.removeprefix("adp-")
+    for name in (
+        *("phosphorylation", "ubiquitination", "acetylation", "methylation"),
+        *("sumoylation", "palmitoylation", "glycosylation", "hydroxylation"),
+        "adp-ribosylation",
+    )
+}
 # INDRA has no statement for an unsigned effect, or for one on transport or binding.
 TYPES = {
     BINDS: "Complex",
@@ -23,8 +29,8 @@ TYPES = {
     Relation("expression", -1): "DecreaseAmount",
     Relation("degradation", 1): "DecreaseAmount",
     Relation("degradation", -1): "IncreaseAmount",
-    **{Relation(name, 1): name.capitalize() for name in MODIFICATIONS},
-    **{Relation(name, -1): f"De{name}" for name in MODIFICATIONS},
+    **{Relation(name, 1): own.capitalize() for name, own in MODIFICATIONS.items()},
+    **{Relation(name, -1): f"De{own}" for name, own in MODIFICATIONS.items()},
 }
 NAMESPACES = {
     "HGNC": "HGNC",

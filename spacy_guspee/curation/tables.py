@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import TextIO
 
-from ..database.relations import MODIFICATIONS
+from ..database.relations import NAMED_ASPECTS
 from ..events.relations import COMPLEX, GENERAL
 from ..events.structures import Mention
 from ..names.identifiers import ids_of
@@ -30,11 +30,7 @@ COLUMNS = [
     *("novelty", "decision", "note", "change", "new_papers", "own_papers"),
     *("site", "organism", "year", "first_year", "section"),
 ]
-SIF_ASPECTS = {
-    *(GENERAL, COMPLEX),
-    *("expression", "transport", "degradation", "binding"),
-    *MODIFICATIONS,
-}
+SIF_ASPECTS = {GENERAL, COMPLEX, *NAMED_ASPECTS}
 BREAKS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 # How a formula starts, or a quoted cell, which could hide one or swallow the next rows.
 SPECIAL_START = re.compile(r'\s*[=+\-@"＝＋－＠]')

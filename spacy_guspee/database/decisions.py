@@ -9,11 +9,11 @@ from ..events.relations import BINDS, GENERAL, Relation, read_relation
 from ..events.structures import name_key
 from ..formats.files import spreadsheet_lines
 from ..formats.tables import Header, is_date, keyword, parse_table
-from .relations import MODIFICATIONS, PROCESSES
+from .relations import NAMED_ASPECTS
 
 LAYOUT = Header(["source", "relation", "target", "decision"], ["document", "notes?"])
 VERDICTS = {"accepted": True, "accept": True, "rejected": False, "reject": False}
-USUAL_ASPECTS = {GENERAL, BINDS.aspect, *PROCESSES, *MODIFICATIONS}
+USUAL_ASPECTS = {GENERAL, BINDS.aspect, *NAMED_ASPECTS}
 FactKey = tuple[str, Relation, str]
 
 

@@ -6,8 +6,8 @@ from typing import Any
 from ..errors import if_malformed
 from ..formats.tables import keyword
 from .relations import (
-    MODIFICATIONS,
     NOT_PROTEIN,
+    REACTIONS,
     Outcome,
     citing,
     complex_of,
@@ -25,8 +25,8 @@ STATEMENTS: dict[str, tuple[str | None, str, int, str | None]] = {
     "gap": ("gap", "ras", -1, None),
     "increaseamount": ("subj", "obj", 1, "expression"),
     "decreaseamount": ("subj", "obj", -1, "expression"),
-    **{name: ("enz", "sub", 1, name) for name in MODIFICATIONS},
-    **{f"de{name}": ("enz", "sub", -1, name) for name in MODIFICATIONS},
+    **{kind: ("enz", "sub", 1, name) for kind, name in REACTIONS.items()},
+    **{f"de{kind}": ("enz", "sub", -1, name) for kind, name in REACTIONS.items()},
     "autophosphorylation": (None, "enz", 1, "phosphorylation"),
     "transphosphorylation": (None, "enz", 1, "phosphorylation"),
     "translocation": (None, "agent", 1, "transport"),

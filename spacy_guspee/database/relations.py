@@ -38,9 +38,22 @@ MODIFICATIONS = (
     "methylation",
     "sumoylation",
     "cleavage",
+    "neddylation",
+    "palmitoylation",
+    "glycosylation",
+    "hydroxylation",
+    "adp-ribosylation",
+    "prenylation",
 )
+# What a database's or a list's `increases-X-of` may name. "modification" is any other.
+NAMED_ASPECTS = (*PROCESSES, *MODIFICATIONS, "modification")
+REACTIONS = {name.replace("-", ""): name for name in MODIFICATIONS} | {
+    "ribosylation": "adp-ribosylation",
+    "farnesylation": "prenylation",
+    "geranylgeranylation": "prenylation",
+}
 # As in "polyubiquitination" and "trimethylation".
-MODIFYING = re.compile(f"(de)?(?:mono|di|tri|poly)?({'|'.join(MODIFICATIONS)})")
+MODIFYING = re.compile(f"(de)?(?:mono|di|tri|poly)?({'|'.join(REACTIONS)})")
 PMID = re.compile(
     r"(?:^|[;,|\s])(?:(?:pubmed|pmid):?\s?)?([1-9]\d{0,8})(?:\.0)?(?=$|[;,|\s(])", re.I
 )
@@ -70,7 +83,7 @@ def flat_fact(source: str, relation: Relation, target: str) -> Fact:
 def modifying(kind: str) -> Relation | None:
     """Return what a reaction such as "deacetylation" does, if it is a modification."""
     found = MODIFYING.fullmatch(kind)
-    return Relation(found[2], -1 if found[1] else 1) if found else None
+    return Relation(REACTIONS[found[2]], -1 if found[1] else 1) if found else None
 
 
 def modification(kind: str, enzyme: str, substrate: str) -> list[Fact]:

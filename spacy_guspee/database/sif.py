@@ -7,9 +7,9 @@ from ..formats.tables import SEPARATORS, Header, Row, Shape, keyword
 from .facts import Fact
 from .relations import (
     MODIFICATIONS,
+    NAMED_ASPECTS,
     NOT_PROTEIN,
     PMID_COLUMN,
-    PROCESSES,
     Outcome,
     citing,
     incomplete,
@@ -30,7 +30,7 @@ REGULATING: dict[str, tuple[int, str | None]] = {
     **{
         f"{verb}-{name}-of": (SIGNS[verb], name)
         for verb in ("increases", "decreases", "controls")
-        for name in (*PROCESSES, *MODIFICATIONS)
+        for name in NAMED_ASPECTS
     },
     **{
         f"{prefix}{name.removesuffix('ion')}es": (sign, name)
