@@ -19,9 +19,15 @@ SENTENCES = [
     *["TRAF2 interacts with CD40 in B cells."] * 4,
     *["IL-4 induces expression of CD23."] * 3,
     "IL-6 induced phosphorylation of STAT3.",
+    "IL-10 induced phosphorylation of STAT3.",
+    "IL-10 induces expression of SOCS3.",
+    "IL-10 inhibits expression of TNF.",
+    "IL-10 binds IL10RA.",
+    "IL-27 induces expression of IL-10.",
     "Loss of PTEN increased Akt phosphorylation.",
     "GATA3 inhibits IL-5 expression.",
     "Inhibition of STAT3 activates JNK1.",
+    "MDM2 ubiquitinates p53.",
 ]
 
 
@@ -50,12 +56,13 @@ def main() -> None:
         database.write_text("\n".join(map(json.dumps, DATABASE)))
         curate([text], folder, [database])
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 1120, "height": 400})
+        page = browser.new_page(viewport={"width": 1240, "height": 900})
         page.goto((folder / "index.html").as_uri())
-        page.locator(".fact", has_text="ICAM-1").click()
-        page.wait_for_selector("svg")
-        height = page.evaluate("document.body.scrollHeight")
-        page.set_viewport_size({"width": 1120, "height": height})
+        for key in "jaa":
+            page.keyboard.press(key)
+        page.get_by_label("IL10 decreases-expression-of ICAM1", exact=True).click()
+        page.wait_for_selector("mark:text-is('ICAM-1')")
+        page.wait_for_selector("#toast", state="hidden")
         page.screenshot(path=IMAGE)
 
 
