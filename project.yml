@@ -89,7 +89,7 @@ workflows:
   curation: [pathways, fit-pathways, curate]
   bundle: [corpus, pathways, words, teacher, syntax, names, proteins, parse-annotated, events, fit-event-parser, bundle-event-parser]
   train-event-parser: [corpus, parse-annotated, fit-event-parser, evaluate-event-parser]
-  experiments: [corpus, parse, parse-annotated, database, pathways, parse-pubmed, accuracy, paper, ablation, curves, event-parser-figures, modality, pathway-figures, bundled-accuracy, name-figures, spellings, speed]
+  experiments: [corpus, parse, parse-annotated, database, pathways, parse-pubmed, accuracy, paper, ablation, curves, event-parser-figures, modality, pathway-figures, bundled-accuracy, name-figures, spellings, regulatome, list-figures, speed]
 
 commands:
   - name: corpus
@@ -331,6 +331,12 @@ commands:
     help: "Score and time the bundled tagger and name index"
     script: ["python -m benchmarks.names"]
     deps: ["${vars.genia}/devel", "${vars.pathways}/text"]
+    no_skip: true
+
+  - name: list-figures
+    help: "Score the curated list on RegulaTome devel, and time an update and a long page (needs the plots and test extras)"
+    script: ["python -m benchmarks.curation accuracy speed"]
+    deps: ["${vars.corpus}/regulatome", "${vars.pathways}/text", "${vars.pathways}/databases"]
     no_skip: true
 
   - name: speed

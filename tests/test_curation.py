@@ -4,7 +4,7 @@ import random
 import pytest
 
 from spacy_guspee import Identifier
-from spacy_guspee.curation import KnownFacts, Tally, find_evidence
+from spacy_guspee.curation import KnownFacts, Tally, find_evidence, tally
 from spacy_guspee.curation.evidence import MAX_CONTEXT
 from spacy_guspee.curation.outline import Outline
 from spacy_guspee.curation.scoring import FITTED
@@ -270,7 +270,8 @@ def test_a_row_has_all_its_papers_and_its_best_three_sentences():
     assert (row.papers, len(row.documents), len(row.evidence)) == (60, 60, 3)
 
 
-def test_partners_shared_in_the_database_raise_the_odds():
+def test_partners_shared_in_the_database_raise_the_odds(monkeypatch):
+    monkeypatch.setattr(tally, "FITTED", FITTED._replace(partners=0.5))
     links = [fact("Binding", Theme=[a, b]) for a in "AB" for b in ("C", "D", a)]
     found = tally_of(simple(score=0.5), simple("X", "Y", score=0.51))
     assert [row.source.name for row in found.rows()] == ["X", "A"]
@@ -279,7 +280,7 @@ def test_partners_shared_in_the_database_raise_the_odds():
     )
     odds = [score / (1 - score) for score in (near.score, near.text_score)]
     assert (near.shared_partners, far.shared_partners) == (3, 0)
-    assert odds[0] / odds[1] == pytest.approx(4**FITTED.partners)
+    assert odds[0] / odds[1] == pytest.approx(4**0.5)
     assert far.score == far.text_score
 
 

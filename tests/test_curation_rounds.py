@@ -129,7 +129,7 @@ def test_a_killed_run_resumes_with_nothing_lost_or_doubled(guspee, number):
         text=True,
     ) as job:
         print(text, file=job.stdin, flush=True)
-        assert any(re.match(r"Read \d\d+ documents in", line) for line in job.stderr)
+        assert any(re.match(r"Documents read: \d\d", line) for line in job.stderr)
         job.send_signal(number)
         job.wait()
     if is_update:
@@ -168,7 +168,7 @@ def test_decisions_last_and_rejected_facts_leave_the_exports(guspee):
         "JUN\tbinds\tFOS\trejected\t\t\n"
     )
     summary = guspee("curate", text, "-o", "out", "--decisions", "d.tsv")
-    assert "1 facts accepted, 2 rejected; 1 kept on facts that are not" in summary
+    assert "1 accepted, 2 rejected. Decisions kept on unlisted facts: 1," in summary
     columns = "decision", "documents", "note"
     expected = {
         INDUCES: ["accepted", "1", ""],

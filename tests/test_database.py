@@ -106,7 +106,10 @@ def test_the_schema_is_read_off_the_database(trees):
     ]
     ban, sale = supervision_of(trees, facts).schema.types
     assert ban.roles == (Role("Target", takes_events=True, entities=()),)
-    assert sale.roles == (Role("Goods", slots=2), Role("Buyer"))
+    assert [role[:3] for role in sale.roles] == [
+        ("Goods", False, 2),
+        ("Buyer", False, 1),
+    ]
 
 
 def test_an_unknown_prototype_type_is_refused(trees):

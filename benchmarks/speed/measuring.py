@@ -49,8 +49,10 @@ def _measure_here(job: Job, source: Path) -> Cost:
     return Cost(seconds, int(peak) >> 10)
 
 
-def measure_command(*command: object, caps: tuple[int, int] | None = None) -> Cost:
-    """Return wall-clock seconds. caps: On CPU seconds, and on bytes of memory."""
+def measure_command(
+    *command: object, caps: tuple[int, int] | None = None, is_cpu: bool = False
+) -> Cost:
+    """Return wall-clock or CPU seconds. caps: On CPU seconds, and on bytes of memory."""
 
     def set_caps() -> None:
         for kind, cap in zip(
@@ -64,4 +66,5 @@ def measure_command(*command: object, caps: tuple[int, int] | None = None) -> Co
     )
     _, status, usage = os.wait4(child.pid, 0)
     child.returncode = os.waitstatus_to_exitcode(status)
-    return Cost(perf_counter() - start, usage.ru_maxrss >> 10, child.returncode)
+    seconds = usage.ru_utime + usage.ru_stime if is_cpu else perf_counter() - start
+    return Cost(seconds, usage.ru_maxrss >> 10, child.returncode)

@@ -211,7 +211,7 @@ def _read_into(
         report.add(outcome)
         # A terminal has its bar.
         if not sys.stderr.isatty() and (seconds := monotonic() - started) > due:
-            _say(f"Read {report.done:,} documents in {seconds:.0f} s")
+            _say(f"Documents read: {report.done:,}, in {seconds:.0f} s")
             due += min(due, MAX_PROGRESS)
     if not store.found:
         report.require_results()

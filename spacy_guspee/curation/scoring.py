@@ -1,25 +1,28 @@
 """The chance that the papers state a fact. `scripts/fit_list.py` fits the constants."""
 
+import json
 from collections.abc import Iterable, Sequence
 from math import exp, fsum, log, log1p
+from pathlib import Path
 from typing import NamedTuple
 
 from .evidence import Evidence
 
 Paper = Sequence[Evidence]  # one paper's sentences on one fact
+FITTED_FILE = Path(__file__).with_name("weights.json")
 MIN_SCORE, MAX_SCORE = 0.001, 0.99
 
 
 class Weights(NamedTuple):
     """The first two weigh a sentence, and the rest are terms of the log odds."""
 
-    repeat: float = 0.5  # beside its paper's best sentence
-    speculated: float = 0.6
-    bias: float = 0.6
-    support: float = 1.2
-    denied: float = -1.5
-    opposite: float = -1.5
-    partners: float = 0.3
+    repeat: float  # beside its paper's best sentence
+    speculated: float
+    bias: float
+    support: float
+    denied: float
+    opposite: float
+    partners: float
 
     def mass(self, papers: Iterable[Paper]) -> float:
         """Independent readings would all be wrong with the chance `exp(-mass)`."""
@@ -56,4 +59,4 @@ class Weights(NamedTuple):
         return score * factor / (1 + score * (factor - 1))
 
 
-FITTED = Weights()
+FITTED = Weights(**json.loads(FITTED_FILE.read_bytes()))

@@ -37,12 +37,12 @@ def describe_round(papers: Counter[str], rows: Sequence[Row], gone: int) -> str:
 def describe_decisions(decisions: Sequence[Decision], rows: Sequence[Row]) -> str:
     counts, listed = Counter(row.decision for row in rows), {row.key for row in rows}
     text = (
-        f"Decisions: {counts[ACCEPTED]:,} facts accepted, {counts[REJECTED]:,} rejected"
+        f"Facts decided: {counts[ACCEPTED]:,} accepted, {counts[REJECTED]:,} rejected"
     )
     if others := [d for d in decisions if d.key[0] not in listed]:
         example = " ".join(map(str, others[0][:3]))
         text += (
-            f"; {len(others):,} kept on facts that are not listed, such as {example}"
+            f". Decisions kept on unlisted facts: {len(others):,}, such as {example}"
         )
     return text
 

@@ -131,6 +131,9 @@ class Judge:
             _, key = max(overlaps, default=(0, key))
         return self._resolved(key)
 
+    def is_one_entity(self, first: str, second: str) -> bool:
+        return self._key(first) == self._key(second)
+
     def answers(self, statements: Iterable[Statement]) -> set[Labelled]:
         """An effect that may be indirect counts neither way on a pair out of scope."""
         found: dict[_Pair, set[str]] = defaultdict(set)
