@@ -56,7 +56,7 @@ def main() -> None:
         database.write_text("\n".join(map(json.dumps, DATABASE)))
         curate([text], folder, [database])
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 1240, "height": 900})
+        page = browser.new_page(viewport={"width": 1280, "height": 960})
         page.goto((folder / "index.html").as_uri())
         for key in "jaa":
             page.keyboard.press(key)
