@@ -20,12 +20,11 @@ from spacy.tokens import Doc
 
 import spacy_guspee
 from spacy_guspee.curation import KnownFacts, Row, Tally, find_evidence
-from spacy_guspee.database.facts import Fact, names_in, written_names
+from spacy_guspee.database.facts import Fact, names_in
 from spacy_guspee.database.reading import Survey, read_database
 from spacy_guspee.events.scoring import TOTAL, Counts
 from spacy_guspee.events.structures import name_key
 from spacy_guspee.names import Names, read_names
-from spacy_guspee.names.grounding import ground_facts
 from spacy_guspee.pipeline.corpus import read_docbins
 from spacy_guspee.pipeline.training import train_extractor
 
@@ -40,6 +39,7 @@ from .experiment import (
     print_table,
     scores,
 )
+from .facts import shuffled
 
 FOLDER = CORPUS / "pathways"
 TEXTS = [TEXT, CORPUS / "pubmed.spacy"]
@@ -63,17 +63,6 @@ def names() -> Names:
 @cache
 def real_facts() -> list[Fact]:
     return names().ground(read_database([FOLDER / "databases"]), lift=False)
-
-
-def shuffled(facts: list[Fact], seed: int) -> list[Fact]:
-    """Swap each name for one that is about as well known: as many pairs, but false."""
-    counts, rng = Counter(written_names(facts)), random.Random(seed)
-    by_fame = sorted(counts, key=lambda name: (counts[name], name))
-    groups = [by_fame[start : start + 20] for start in range(0, len(by_fame), 20)]
-    swaps = {
-        a: b for g in groups for a, b in zip(g, rng.sample(g, len(g)), strict=True)
-    }
-    return ground_facts(facts, swaps.__getitem__, None)
 
 
 def train(facts: list[Fact], start: str, seed: int) -> Language:

@@ -4,6 +4,7 @@ Every `spacy.blank` imports this module, so the heavy imports wait inside the fu
 """
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -124,12 +125,18 @@ def make_parser(nlp: Language, name: str, model: Model, min_action_freq: int) ->
     return FoldedParser(nlp.vocab, model, name, min_action_freq=min_action_freq)
 
 
-def _with_modality(model: Model, settings: Values) -> Model:
+def _extractor_model(model: Model, modality: Values, facts: Values = None) -> Model:
+    """Give a model of events what marks them, and what scores flat facts."""
     from .models.modality.model import build_modality_model
     from .models.modality.settings import ModalitySettings
+    from .models.pairs.model import PairScorer
+    from .models.pairs.settings import PairTraining
+    from .models.pairs.training import fit_pairs
 
-    model.layers.append(build_modality_model(ModalitySettings.given(settings)))
+    model.layers.append(build_modality_model(ModalitySettings.given(modality)))
     model.set_ref("modality", model.layers[-1])
+    model.attrs["pairs"] = PairScorer()
+    model.attrs["fit_pairs"] = partial(fit_pairs, training=PairTraining.given(facts))
     return model
 
 
@@ -157,13 +164,16 @@ def conditional_model(
     settings: Values = None,
     training: Values = None,
     modality: Values = None,
+    facts: Values = None,
 ) -> Model:
     """The default model.
 
     passes: Those that `initialize` makes, before any update.
-    settings, training, modality: Changes to the settings, for a model yet to be trained.
+    settings, training, modality, facts: Changes to the settings, for a model yet to be trained.
     """
-    return _with_modality(_conditional(passes, settings, training, tok2vec), modality)
+    return _extractor_model(
+        _conditional(passes, settings, training, tok2vec), modality, facts
+    )
 
 
 @registry.architectures("guspee.PaperModel.v1")
@@ -194,7 +204,7 @@ def paper_model(
         "l2": l2,
         "max_proteins": max_proteins,
     }
-    return _with_modality(build_paper_model(fixed, **training), modality)
+    return _extractor_model(build_paper_model(fixed, **training), modality)
 
 
 @registry.architectures("guspee.EventParserModel.v1")
@@ -218,7 +228,7 @@ def event_parser_model(
         ParserTraining.given(training),
         _conditional(),
     )
-    return _with_modality(parser, modality)
+    return _extractor_model(parser, modality)
 
 
 @registry.architectures("guspee.ProteinModel.v1")

@@ -61,6 +61,18 @@ def train(
         Path | None,
         Option(help="A JSON file of event types, and of what each corpus labels."),
     ] = None,
+    decisions: Annotated[
+        Path | None,
+        Option(
+            help="A table of accepted and rejected facts. Alone, it means --continue."
+        ),
+    ] = None,
+    encoder: Annotated[
+        str | None,
+        Option(
+            help="A BERT's name or folder, to fine-tune on the pairs. Needs the encoder extra."
+        ),
+    ] = None,
     names: NamesOption = None,
     preset: Annotated[Preset, Option(help="The model to train.")] = Preset.default,
     keep_weights: Annotated[
@@ -79,6 +91,7 @@ def train(
 ) -> None:
     """Train an extractor, and save it behind --model's parser."""
     # Only this command needs them, and they take a while to import.
+    from ..database.decisions import read_decisions
     from ..database.prototypes import read_prototypes
     from ..pipeline.learned import Given, describe_learning
     from ..pipeline.names import attach_names, find_linker
@@ -88,9 +101,11 @@ def train(
     if not (text or annotated):
         raise InputError("There is no text to train on. Give --text or --annotated.")
     if not (database or prototypes or annotated):
-        raise InputError(
-            "Text alone cannot teach. Add --database, --prototypes or --annotated."
-        )
+        if not decisions:
+            raise InputError(
+                "Text alone cannot teach. Add --database, --prototypes or --annotated."
+            )
+        keep_weights = True
     if keep_weights and preset != Preset.default:
         raise InputError(
             "Only the default preset can --continue. Leave out one of them."
@@ -99,9 +114,11 @@ def train(
     found = InputFiles()  # without --model, which may be trained in place
     found.names(names)
     survey = found.database(database)
-    found.add(filter(None, [prototypes, schema]))
+    found.add(filter(None, [prototypes, schema, decisions]))
     words = read_prototypes(prototypes) if prototypes else {}
     read_schema(schema)
+    if decisions:
+        read_decisions(decisions)
     plain = found.texts(text)
     taught = {p.as_posix(): found.texts([p], annotated=True) for p in annotated or ()}
     guard = Guard(overwrite, found)
@@ -134,6 +151,8 @@ def train(
             schema=schema,
             names=linker.names if linker else None,
             start=start,
+            decisions=decisions,
+            encoder=encoder,
         )
         name, extractor = trained.pipeline[-1]
         given = Given(len(survey.facts), words, bool(taught), bool(names), start)

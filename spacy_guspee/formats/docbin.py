@@ -34,16 +34,19 @@ def read_docbin(path: Path, file: IO[bytes]) -> Iterator[Record]:
         ) from None
 
 
-def _document(where: str, doc: Doc) -> Document:
+def id_of(doc: Doc) -> str | None:
     ids = map(doc.user_data.get, ID_KEYS)  # type: ignore[arg-type]
-    id_ = next((found for found in ids if found is not None), Path(where).name)
+    return next((str(found) for found in ids if found is not None), None)
+
+
+def _document(where: str, doc: Doc) -> Document:
     source = DocText(doc)
     mentions = read_mentions(source, keep_doc=False)
     is_given = has_given_mentions(doc) or any(
         mention.label.lower() in PROTEIN_LABELS for mention in mentions
     )
     return Document(
-        str(id_),
+        id_of(doc) or Path(where).name,
         source.text,
         mentions if is_given else None,
         sections=[Section(*fields) for fields in doc.user_data.get(SECTIONS, ())],

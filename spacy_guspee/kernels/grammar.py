@@ -8,7 +8,7 @@ A labelling is whole when its root ends in state 0 with no head.
 
 from collections.abc import Iterable, Sequence
 from math import prod
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -58,7 +58,7 @@ class Grammar:
         self.starts = np.array([start for kind in starts for start in kind], np.int32)
         self.start_offsets = np.cumsum([0, *map(len, starts)], dtype=np.int32)
         columns = np.array(rules, np.int32)
-        shape = (columns[:, 0].max() + 1, 2, n_states, n_states)
+        shape: tuple[Any, ...] = (columns[:, 0].max() + 1, 2, n_states, n_states)
         keys = np.ravel_multi_index(tuple(columns[:, [0, 7, 1, 2]].T), shape)
         order = np.argsort(keys, kind="stable")
         self.rules = np.ascontiguousarray(columns[order, 3:7])

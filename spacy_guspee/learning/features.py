@@ -39,17 +39,19 @@ class Words:
             np.arange(len(heads)) - heads.searchsorted(heads) < MAX_CHILDREN
         ]
 
+    def near(self, nodes: Ints, offset: int) -> Ints:
+        """Return the node so many words away in the same sentence, or -1."""
+        sentences, others, bounds = (
+            self.trees.sentences[nodes],
+            nodes + offset,
+            self.trees.bounds,
+        )
+        return np.where(
+            (bounds[sentences] <= others) & (others < bounds[sentences + 1]), others, -1
+        )
+
     def beside(self, nodes: Ints, offset: int) -> Ints:
-        """Return the stem so many words away in the same sentence."""
-        sentences, others = self.trees.sentences[nodes], nodes + offset
-        bounds = self.trees.bounds
-        return self.stem[
-            np.where(
-                (bounds[sentences] <= others) & (others < bounds[sentences + 1]),
-                others,
-                -1,
-            )
-        ]
+        return self.stem[self.near(nodes, offset)]
 
     def children(self, nodes: Ints) -> tuple[Ints, Ints]:
         """Return pairs of an index into `nodes` and a child of that node."""

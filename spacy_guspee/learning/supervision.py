@@ -53,7 +53,7 @@ def gather_supervision(
     """
     corpora = corpora or [""] * len(annotations)
     events = [event for document in annotations for event in document or ()]
-    if not (facts or events or any(prototypes.values())):
+    if not (facts or events or any(prototypes.values()) or earlier.types):
         raise InputError(
             "There is nothing to learn from. Give a database that holds events, "
             "prototypes, or annotated documents."

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -13,27 +13,36 @@ from spacy.training import Example, validate_examples
 from thinc.api import Model, Optimizer, set_dropout_rate
 
 from ..batching import batches_of
+from ..database.decisions import Decision, read_decisions
+from ..database.facts import only_pairs
+from ..database.pairs import pairs_in
 from ..database.prototypes import read_prototypes
 from ..database.reading import Survey, survey_database
 from ..errors import InputError
-from ..events.anchors import DocText, write_records
+from ..events.anchors import DocText, clear_records, write_records
 from ..events.document import Document
+from ..events.flattening import Flattener, best_facts
 from ..events.mentions import has_given_mentions, label_set, read_mentions, with_labels
-from ..events.records import Records, event_records
+from ..events.records import Records, event_records, fact_records
 from ..events.schema import GENIA_SIGNS, Schema, read_schema
 from ..events.scoring import TOTAL, score_events
-from ..events.storage import EVENTS, get_events
-from ..events.structures import Event
+from ..events.storage import EVENTS, FACTS, get_events
+from ..events.structures import Event, TextFact
 from ..learning.supervision import Supervision
 from ..models.modality.model import fit_modality, update_modality
+from ..models.pairs.evidence import Claims
+from ..models.pairs.model import PairScorer
+from ..models.pairs.training import Progress
 from ..spelling import Folded
 from ..syntax.trees import BATCH_NODES, Trees, build_trees
 from .checks import host_pipeline, require_mention_source, require_parse
 from .corpus import Corpus, as_paths, corpus_of
+from .facts import load_encoder, scored_facts
 from .names import find_linker
 from .teaching import parsed_sides, prepare_lesson, training_mentions, useful_linker
 from .weights import PipeWithBundledWeights
 
+Prediction = tuple[Records, Records | None]  # events and facts
 SAMPLE_DOCS = 10  # that a tok2vec infers its shapes from
 
 
@@ -90,11 +99,11 @@ class EventExtractor(PipeWithBundledWeights):
         """The paper's model learns by EM, in `initialize` alone."""
         return "loss" in self.model.attrs
 
-    def predict(self, docs: Iterable[Doc]) -> list[Records]:
+    def predict(self, docs: Iterable[Doc]) -> list[Prediction]:
         batches = batches_of(docs, BATCH_NODES, len)
         return [records for batch in batches for records in self._predict(batch)]
 
-    def _predict(self, docs: list[Doc]) -> list[Records]:
+    def _predict(self, docs: list[Doc]) -> list[Prediction]:
         labels = self.argument_labels
         sources = list(map(DocText, docs))
         mentions = [
@@ -111,19 +120,48 @@ class EventExtractor(PipeWithBundledWeights):
                 require_mention_source(self._host(source.doc), source.doc, labels)
         trees = build_trees(zip(sources, mentions, strict=True))
         events: list[list[Event]] = [[] for _ in sources]
+        facts: list[list[TextFact]] = [[] for _ in sources]
+        signs = self.schema.signs
+        # Otherwise the Doc reads the same facts off its events, if they are asked for.
+        stores_facts = self.model.attrs["pairs"].relations.aspects or any(
+            GENIA_SIGNS.get(name) != signs.get(name) for name in self.schema.names
+        )
         for documents, batch in trees.parts():
-            table = self.model.predict((batch, docs[documents])).events(self.threshold)
-            found_events = table.events(self.model.get_ref("modality").predict(table))
+            found_events = self._events(batch, docs[documents])
             for earlier, more in zip(events[documents], found_events, strict=True):
                 earlier += more
-        return list(
-            map(
-                event_records,
-                (source.starts for source in sources),
-                events,
-                strict=True,
+            if stores_facts:
+                own = zip(
+                    sources[documents], found_events, mentions[documents], strict=True
+                )
+                of_events = [
+                    Flattener(s.folded, e, signs, s.doc, m).facts for s, e, m in own
+                ]
+                found_facts = scored_facts(self.model, batch, of_events, self.threshold)
+                for stated, new in zip(facts[documents], found_facts, strict=True):
+                    stated += new
+        return [
+            (
+                event_records(source.starts, own_events),
+                fact_records(source.starts, best_facts(own_facts), own_events)
+                if stores_facts
+                else None,
             )
-        )
+            for source, own_events, own_facts in zip(
+                sources, events, facts, strict=True
+            )
+        ]
+
+    def _events(self, trees: Trees, docs: Sequence[Doc] = ()) -> list[list[Event]]:
+        table = self.model.predict((trees, docs)).events(self.threshold)
+        return table.events(self.model.get_ref("modality").predict(table))
+
+    def _event_facts(self, trees: Trees) -> list[list[TextFact]]:
+        found = zip(trees.texts, self._events(trees), strict=True)
+        signs = self.model.attrs["schema"].signs
+        return [
+            Flattener(Folded(text), e, signs).facts if e else [] for text, e in found
+        ]
 
     def _host(self, doc: Doc) -> Language:
         """A sourced component was made by another pipeline than the one it runs in."""
@@ -132,9 +170,15 @@ class EventExtractor(PipeWithBundledWeights):
             self.nlp = host_pipeline(self, self.nlp, doc)
         return self.nlp
 
-    def set_annotations(self, docs: Iterable[Doc], predictions: list[Records]) -> None:
-        for doc, records in zip(docs, predictions, strict=True):
-            write_records(doc, EVENTS, records)
+    def set_annotations(
+        self, docs: Iterable[Doc], predictions: list[Prediction]
+    ) -> None:
+        for doc, (events, facts) in zip(docs, predictions, strict=True):
+            write_records(doc, EVENTS, events)
+            if facts is None:
+                clear_records(doc, FACTS)
+            else:
+                write_records(doc, FACTS, facts)
 
     def initialize(
         self,
@@ -147,6 +191,8 @@ class EventExtractor(PipeWithBundledWeights):
         schema_file: Path | None = None,
         signs: dict[str, int] | None = None,
         keep_weights: bool = False,
+        decisions: Path | None = None,
+        encoder: str | None = None,
     ) -> None:
         """Read the schema, the lexicon and the evidence off the whole corpus.
 
@@ -159,6 +205,8 @@ class EventExtractor(PipeWithBundledWeights):
         schema_file: Overrides what is read off the corpus.
         signs: The sign (1, -1 or 0) of each regulation type; by default, GENIA's.
         keep_weights: Continue from the component's weights, or else the bundled ones.
+        decisions: A table of the facts that a curator accepted or rejected.
+        encoder: A BERT's name or folder, to be fine-tuned on the database's pairs.
         """
         if keep_weights and not self.model.attrs.get("can_continue"):
             raise InputError(
@@ -166,7 +214,9 @@ class EventExtractor(PipeWithBundledWeights):
                 "Only the default model can continue."
             )
 
-        host = nlp or self.nlp
+        host, transformer = nlp or self.nlp, encoder and load_encoder(encoder)
+
+        decided = read_decisions(Path(decisions)) if decisions else []
 
         def read() -> Iterable[tuple[Doc, Doc]]:
             if isinstance(corpus, Corpus):
@@ -176,7 +226,13 @@ class EventExtractor(PipeWithBundledWeights):
         if not isinstance(database, Survey):
             database = survey_database(as_paths(database))
         linker = useful_linker(find_linker(host), database, read, self.spans_key)
-        trees, supervision = prepare_lesson(
+        if linker:
+            canonical = linker.names.canonical
+            decided = [
+                d._replace(source=canonical(d.source), target=canonical(d.target))
+                for d in decided
+            ]
+        trees, supervision, ids = prepare_lesson(
             read,
             database,
             read_prototypes(Path(prototypes)) if prototypes else {},
@@ -187,15 +243,56 @@ class EventExtractor(PipeWithBundledWeights):
             declared=read_schema(schema_file),
             earlier=self.schema if keep_weights else Schema(),
         )
+        if transformer and not (only_pairs(supervision.facts) and self.is_trainable):
+            raise InputError(
+                "An encoder learns from a database of pairs, and there is none."
+            )
         modality = self.model.get_ref("modality")
         if not keep_weights:
             sample = [doc for doc, _ in islice(read(), SAMPLE_DOCS)]
             self.model.initialize(X=sample, Y=supervision.schema)
             modality.initialize()
-        loss = self.model.attrs["fit"](self.model, trees, supervision)
-        fit_modality(modality, trees, supervision)
-        self._session = _Session(loss, trees, linker, is_counted=False)
+            self.model.attrs["pairs"] = PairScorer()
+        self._session = _Session(trees=trees, linker=linker, is_counted=False)
+        self._fit(trees, supervision, ids, decided, keep_weights, transformer)
         self.mark_weights()
+
+    def _fit(
+        self,
+        trees: Trees,
+        supervision: Supervision,
+        ids: list[str],
+        decisions: list[Decision],
+        is_trained: bool,
+        encoder: Any,
+    ) -> None:
+        """Flat facts are weak evidence of events, so they teach those only if nothing else does."""
+        attrs, session = self.model.attrs, self._session
+        is_flat = only_pairs(supervision.facts) and self.is_trainable
+        is_annotated = any(supervision.annotations)
+        is_apart = is_flat and (is_trained or is_annotated)
+        taught = replace(supervision, facts=()) if is_apart else supervision
+        if taught.facts or taught.prototypes or is_annotated:
+            session.loss = attrs["fit"](self.model, trees, taught)
+            fit_modality(self.model.get_ref("modality"), trees, taught)
+        if is_flat or decisions:
+            signs = GENIA_SIGNS | supervision.schema.signs
+            claims = Claims(
+                list(pairs_in(supervision.facts if is_flat else (), signs)), decisions
+            )
+            is_echo = is_flat and not (is_apart or supervision.prototypes)
+            event_facts = None if is_echo else self._event_facts
+            attrs["pairs"], session.progress = attrs["fit_pairs"](
+                attrs["pairs"], trees, ids, claims, event_facts, self.threshold, encoder
+            )
+            # Too few facts for the scorer may still show a trigger.
+            if is_apart and not (session.progress.is_learned or is_annotated):
+                session.loss = attrs["fit"](self.model, trees, supervision)
+
+    @property
+    def progress(self) -> Progress | None:
+        """What flat facts taught the component, if it was just trained on some."""
+        return self._session.progress
 
     def update(
         self,
@@ -299,6 +396,7 @@ class _Session:
     loss: Any = None  # with the database's evidence
     trees: Trees | None = None
     linker: Any = None
+    progress: Progress | None = None
     is_counted: bool = True  # whether the triggers' counts are current
     vocab: Any = None  # of the Docs whose pipeline is known
 

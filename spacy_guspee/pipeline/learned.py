@@ -9,9 +9,10 @@ from thinc.api import Model
 from ..database.prototypes import Prototypes
 from ..errors import InputError
 from ..kernels.hashing import hashes
+from ..models.pairs.training import Progress
 from ..syntax.stems import related_stems, stem
 
-FEW_FACTS = 10
+FEW_FACTS, ENOUGH_PAIRS = 10, 100
 
 
 @dataclass
@@ -26,7 +27,9 @@ class Given:
 
 
 def describe_learning(trained: Any, given: Given) -> str:
-    start = given.start
+    start, progress = given.start, trained.progress
+    if progress and progress.is_learned:
+        return _describe_progress(progress)
     before = _weights(start.model) if start else 0
     changed = np.count_nonzero(_weights(trained.model) - before)
     known = _trigger_stems(start.model) if start else set()
@@ -39,6 +42,7 @@ def describe_learning(trained: Any, given: Given) -> str:
         if given.facts
         else "Give more annotations, or other prototypes."
     )
+    cause = _why_nothing(progress) if progress else cause
     is_same = not (changed or induced or listed or (start and given.has_names))
     if is_same or not (trained.triggers or start or listed):
         result = (
@@ -61,12 +65,47 @@ def describe_learning(trained: Any, given: Given) -> str:
         lines.append(f"No weight changed, so arguments are linked {links}.")
     if given.facts and not (changed or induced):
         lines.append(f"Warning: the database taught nothing. {cause}")
-    elif 0 < given.facts < FEW_FACTS and not given.has_annotations:
+    elif progress:
+        lines.append(f"Warning: the facts did not train the scorer of pairs. {cause}")
+    if 0 < given.facts < FEW_FACTS and not given.has_annotations:
         lines.append(
             f"Warning: the database has only {facts}, which is too little to learn "
             "from. Check the model before you use it."
         )
     return "\n".join(lines)
+
+
+def _meeting(progress: Progress) -> str:
+    return f"Of {progress.facts:,} facts, {progress.met:,} have their two names in one sentence."
+
+
+def _describe_progress(progress: Progress) -> str:
+    lines = [f"Learned to score facts. {_meeting(progress)}"]
+    if progress.decisions:
+        lines.append(f"Among those are {progress.decisions:,} decisions.")
+    if progress.held_out:
+        lines += [
+            f"Recall of held-out facts: {progress.recall_before:.0%} before, and "
+            f"{progress.recall_after:.0%} after.",
+            f"The database records about {progress.coverage:.0%} of what the text states.",
+        ]
+    lines.append("The commonest triggers:")
+    triggers = (
+        f"  {name}: {', '.join(words)}" for name, words in progress.triggers.items()
+    )
+    return "\n".join([*lines, *triggers])
+
+
+def _why_nothing(progress: Progress) -> str:
+    cause = (
+        "That is too few: it takes about a hundred."
+        if progress.met < ENOUGH_PAIRS
+        else "But held-out ones were found no better than by chance: the text seldom states them."
+    )
+    return (
+        f"{_meeting(progress)} {cause} Add the papers that the database was curated "
+        "from (`guspee citations` lists them), more facts, or --names to match their names."
+    )
 
 
 def _weights(model: Model[Any, Any]) -> Any:

@@ -15,6 +15,7 @@ from ..events.anchors import DocText
 from ..events.mentions import label_set, read_mentions, with_labels
 from ..events.storage import get_events
 from ..events.structures import Event, Mention, name_key
+from ..formats.docbin import id_of
 from ..learning.optimizer import logger
 from ..learning.report import describe_files, describe_fit
 from ..learning.supervision import Supervision, gather_supervision
@@ -35,24 +36,27 @@ def prepare_lesson(
     spans_key: str | None,
     linker: NameLinker | None,
     **schemas: Any,
-) -> tuple[Trees, Supervision]:
+) -> tuple[Trees, Supervision, list[str]]:
     """read: Yields each parsed Doc with its reference, which may be the same Doc.
 
     schemas: For `gather_supervision`.
+    RETURNS: Last, the documents' ids, which a database may cite.
     """
     distinct: dict[tuple[str, str], Mention] = {}  # by label and name
     annotations: list[list[Event] | None] = []
     corpora: list[str] = []
+    ids: list[str] = []
     readings: Counter[tuple[str, str]] = Counter()  # of a mention's text, as a name
 
     def documents(labels: set[str]) -> Iterator[tuple[DocText, list[Mention]]]:
-        del annotations[:], corpora[:]
+        del annotations[:], corpora[:], ids[:]
         for doc, reference in read():
             source, found = training_mentions(doc, reference, spans_key, linker)
             distinct.update(((m.label, m.name), m) for m in found)
             readings.update((m.text, m.name) for m in found)
             annotations.append(get_events(reference))
             corpora.append(corpus_of(reference))
+            ids.append(id_of(reference) or "")
             yield source, with_labels(found, labels)
 
     if survey.formats:
@@ -76,7 +80,7 @@ def prepare_lesson(
     if facts and logger.isEnabledFor(logging.INFO):
         own = linker.names.ground(survey.facts, False, usual) if linker else facts
         logger.info(describe_fit(trees, facts, own))
-    return trees, supervision
+    return trees, supervision, ids
 
 
 def useful_linker(

@@ -26,6 +26,8 @@ def train_extractor(
     schema: Path | None = None,
     names: Names | None = None,
     start: Any = None,
+    decisions: Path | None = None,
+    encoder: str | None = None,
 ) -> Language:
     """Return a pipeline that ends in the trained component. The text is parsed DocBins.
 
@@ -50,6 +52,8 @@ def train_extractor(
         prototypes=prototypes,
         schema_file=schema,
         keep_weights=start is not None,
+        decisions=decisions,
+        encoder=encoder,
     )
     return nlp
 

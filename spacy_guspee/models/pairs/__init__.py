@@ -1,0 +1,1 @@
+"""Facts, scored for each pair of mentions in a sentence."""

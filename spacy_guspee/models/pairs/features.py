@@ -1,0 +1,303 @@
+"""Describe each ordered pair of mentions in a sentence. Never by a name."""
+
+import re
+from functools import lru_cache
+
+import numpy as np
+from scipy.sparse import csr_matrix
+
+from ...kernels.arrays import Ints, is_in, join, ranges
+from ...kernels.hashing import WordTable, conjoin, hash_string, hashes, joined_keys
+from ...learning.features import DISTANCES, Words
+from ...learning.hashed import Bag, Features
+from ...syntax.paths import Paths, find_paths, nearby_pairs
+from ...syntax.stems import stem
+from ...syntax.trees import Trees
+from .settings import PairSettings
+
+BITS = 22
+MAX_BETWEEN, NEAR = 30, 8  # words between two mentions
+MAX_CONTEXTS = 12  # read of one name in one document
+MODIFIERS = hashes(["amod", "compound", "advmod", "dep"])
+# "Polyubiquitylated" and "ubiquitination" are one word.
+CORE = re.compile(r"(?:poly|mono|di|tri|hyper|auto|co|trans)?(.{,7})", re.S)
+
+MICRO_RNA = re.compile(r"(?:[a-z]{3}-)?(?:mir(?:na)?|micro-?rna|let)-?\d", re.I)
+_is_micro_rna = WordTable(lambda word: bool(MICRO_RNA.match(word)), 1)
+
+
+@lru_cache(maxsize=8)
+def _describer(settings: PairSettings) -> WordTable:
+    classes = {
+        stem(w): name for name, words in settings.classes.items() for w in words.split()
+    }
+    lowering = settings.lowering.split()
+
+    def describe(word: str) -> list[int]:
+        root = stem(word)
+        name = classes.get(root)
+        core = CORE.match(root)[1]  # type: ignore[index]
+        return [hash_string(name) if name else 0, hash_string(core), name in lowering]
+
+    return WordTable(describe, 3)
+
+
+def mention_pairs(trees: Trees, settings: PairSettings) -> Paths:
+    """Return the pairs with different names, in order of their nodes."""
+    entities = np.flatnonzero(trees.mention_at >= 0)
+    sources, targets = (
+        entities[side] for side in nearby_pairs(trees, entities, entities)
+    )
+    order = np.lexsort((targets, sources))
+    order = order[
+        trees.name_hashes[sources[order]] != trees.name_hashes[targets[order]]
+    ]
+    return find_paths(trees, sources[order], targets[order], settings.max_path_length)[
+        1
+    ]
+
+
+def joining_words(trees: Trees, paths: Paths, settings: PairSettings) -> Ints:
+    """Return each path's top, unless only another of its words has a class."""
+    nodes = np.column_stack(
+        [paths.tops, paths.target_side[:, 1:], paths.source_side[:, 1:]]
+    )
+    has_class = np.zeros(nodes.shape, bool)
+    is_word = (nodes >= 0) & (trees.mention_at[nodes] < 0)
+    has_class[is_word] = (
+        _describer(settings)(map(trees.words.__getitem__, nodes[is_word].tolist()))[
+            :, 0
+        ]
+        > 0
+    )
+    return nodes[np.arange(len(nodes)), has_class.argmax(axis=1)]
+
+
+def pair_features(trees: Trees, paths: Paths, settings: PairSettings) -> csr_matrix:
+    described, every = _Describer(trees, paths, settings), np.arange(len(paths.sources))
+    described.add_path()
+    described.add_ends()
+    described.add_words_between()
+    described.add_context()
+    part = described.bag, every, np.zeros(len(every), np.uint64), every
+    return Features([part], len(every), BITS).matrix()
+
+
+def _logged(counts: Ints, most: int) -> Ints:
+    return np.log2(counts).astype(np.int64).clip(max=most)
+
+
+class _Describer:
+    def __init__(self, trees: Trees, paths: Paths, settings: PairSettings) -> None:
+        self.trees, self.paths, self.words = trees, paths, Words(trees)
+        self.source, self.target = paths.sources, paths.targets
+        self.is_after, self.bag = self.target > self.source, Bag(len(self.source))
+        # By node; -1 reads as zero.
+        described = np.zeros((len(trees) + 1, 3), np.uint64)
+        described[:-1] = (
+            _describer(settings)(trees.words) * (trees.mention_at < 0)[:, None]
+        )
+        self.kind, core, self.lowers = described.T.copy()
+        self.core = np.where(core == 0, self.words.stem, core)
+        self.broad = np.where(
+            self.kind > 0, self.kind, self.words.tag
+        )  # a class, or a tag
+        self.lowers_head = self.lowers * is_in(self.words.label, MODIFIERS)
+        before = self.words.entities_before
+        self.n_between = np.abs(before[self.target] - before[self.source]).clip(max=5)
+
+    def add_path(self) -> None:
+        trees, paths, bag, is_after = self.trees, self.paths, self.bag, self.is_after
+        kind, core, broad, label, tag = (
+            self.kind,
+            self.core,
+            self.broad,
+            self.words.label,
+            self.words.tag,
+        )
+        sides, inside, top = (
+            (paths.source_side, paths.target_side),
+            paths.inside,
+            paths.tops,
+        )
+        up, down = (label[side] for side in sides)
+        path = joined_keys("path", bag.size, *up.T, *down.T)
+        n_up, n_down = (up > 0).sum(axis=1), (down > 0).sum(axis=1)
+        top_up, top_down = (label[paths.last_of(side)] for side in sides)
+        turn = joined_keys("turn", bag.size, top_up, top_down)
+        bag.add("bias")
+        bag.add("path", path)
+        bag.add("path order", path, is_after, paths.coordination)
+        bag.add("shape", n_up, n_down, is_after)
+        bag.add("length", n_up + n_down, paths.coordination)
+        bag.add("turn", turn, is_after)
+        for name, of in (("core", core), ("broad", broad)):
+            bag.add(f"{name} path", path, *of[inside].T)
+            bag.add(f"{name} turn", turn, of[top])
+            bag.add(f"{name} top", of[top], is_after, tag[top])
+            bag.add(f"{name} top up", of[top], top_up)
+            bag.add(f"{name} top down", of[top], top_down)
+            bag.add(
+                f"{name} over top",
+                of[trees.heads[trees.first_conjuncts[top]]],
+                label[top],
+            )
+
+        # The classes on each side in order, whatever else it passes.
+        chains = np.zeros((2, bag.size), np.uint64)
+        for chain, side in zip(chains, sides, strict=True):
+            for column in kind[side[:, 1:]].T:
+                chain[:] = np.where(column > 0, conjoin(chain, column), chain)
+        bag.add("classes", *chains, kind[top], is_after)
+        bag.add("classes turn", *chains, kind[top], turn)
+        bag.add("source classes", chains[0], kind[top], top_up)
+        bag.add("target classes", chains[1], kind[top], top_down)
+
+        on, columns = np.nonzero(inside >= 0)
+        passed, where = inside[on, columns], np.sign(columns - inside.shape[1] // 2) + 1
+        bag.add("passed", self.words.stem[passed], rows=on)
+        bag.add("passed where", core[passed], where, rows=on)
+        bag.add("passed order", core[passed], is_after[on], tag[passed], rows=on)
+        bag.add("passed class", broad[passed], where, is_after[on], rows=on)
+        bag.add("passed turn", broad[passed], where, turn[on], rows=on)
+        bag.add("passed top", broad[passed], where, broad[top[on]], rows=on)
+        bag.add("passed length", broad[passed], (n_up + n_down)[on], rows=on)
+
+        rows, children = self.words.children(passed)
+        is_aside = (np.hstack(sides)[on[rows]] != children[:, None]).all(axis=1)
+        rows, children = rows[is_aside], children[is_aside]
+        pairs, holder = on[rows], broad[passed[rows]]
+        bag.add("aside", core[children], where[rows], rows=pairs)
+        bag.add(
+            "aside class", broad[children], label[children], where[rows], rows=pairs
+        )
+        bag.add("aside of", broad[children], holder, rows=pairs)
+        bag.add("aside label", label[children], holder, where[rows], rows=pairs)
+
+        # Two losses make a gain.
+        flips = np.bincount(on, self.lowers[passed], bag.size)
+        flips = flips + np.bincount(pairs, self.lowers_head[children], bag.size)
+        for end in (self.source, self.target):
+            rows, children = self.words.children(end)
+            flips += np.bincount(rows, self.lowers_head[children], bag.size)
+        count = flips.astype(np.int64)
+        bag.add("flips", count.clip(max=3), kind[top] > 0)
+        bag.add("parity", count % 2, chains[1])
+        bag.add("parity turn", count % 2, top_up, kind[top] > 0, is_after)
+
+    def add_ends(self) -> None:
+        trees, paths, bag = self.trees, self.paths, self.bag
+        core, broad, label = self.core, self.broad, self.words.label
+        for name, side, end in (
+            ("up", paths.source_side, self.source),
+            ("down", paths.target_side, self.target),
+        ):
+            rows, columns = np.nonzero(side >= 0)
+            node = side[rows, columns]
+            head, following = (
+                trees.heads[node],
+                label[np.roll(side, -1, axis=1)[rows, columns]],
+            )
+            bag.add(f"edge {name}", label[node], columns == 0, rows=rows)
+            bag.add(f"edges {name}", label[node], following, rows=rows)
+            bag.add(f"edge head {name}", label[node], core[head], rows=rows)
+            bag.add(
+                f"edge class {name}", label[node], broad[head], columns == 0, rows=rows
+            )
+            bag.add(f"walk {name}", broad[node], label[node], broad[head], rows=rows)
+            bag.add(f"turning {name}", label[node], broad[head], following, rows=rows)
+            # A kind of entity, and no name: what a microRNA "targets", it inhibits.
+            rows = np.flatnonzero(
+                _is_micro_rna(map(trees.words.__getitem__, end.tolist()))
+            )
+            bag.add(f"microRNA {name}", core[paths.tops[rows]], rows=rows)
+            bag.add(f"microRNA class {name}", broad[paths.tops[rows]], rows=rows)
+            first = trees.first_conjuncts[end]
+            bag.add(f"head {name}", label[first], core[trees.heads[first]])
+            rows, children = self.words.children(end)
+            bag.add(f"child {name}", core[children], rows=rows)
+            bag.add(f"child class {name}", broad[children], label[children], rows=rows)
+            for step in (-1, 1):
+                near = [self.words.near(end, step * gap) for gap in (1, 2, 3)]
+                for nodes in near:
+                    bag.add(f"near {name} {step}", core[nodes])
+                for gap, nodes in enumerate(near[:2]):
+                    bag.add(
+                        f"class at {name} {step} {gap}", broad[nodes], self.is_after
+                    )
+                bag.add(f"beside {name} {step}", core[near[0]], self.is_after)
+                bag.add(f"two beside {name} {step}", core[near[0]], core[near[1]])
+
+    def add_words_between(self) -> None:
+        bag, core, is_after = self.bag, self.core, self.is_after
+        bag.add("distance", DISTANCES.searchsorted(self.target - self.source))
+        bag.add("between", self.n_between, is_after)
+        left, gap = (
+            np.minimum(self.source, self.target) + 1,
+            np.abs(self.target - self.source) - 1,
+        )
+        rows, nodes = ranges(left, gap * (gap <= MAX_BETWEEN))
+        is_near, crowd = gap[rows] < NEAR, self.n_between[rows].clip(max=2)
+        bag.add("word between", core[nodes], is_after[rows], is_near, rows=rows)
+        bag.add("class between", self.broad[nodes], is_after[rows], crowd, rows=rows)
+        rows, nodes = rows[is_near], nodes[is_near]
+        bag.add("two between", core[nodes], core[nodes + 1], is_after[rows], rows=rows)
+        for name, of in (("words", core), ("classes", self.kind)):
+            pattern = np.zeros(bag.size, np.uint64)
+            np.add.at(pattern, rows, conjoin(of[nodes], nodes - left[rows]))
+            bag.add(f"all {name} between", pattern, is_after, gap.clip(max=NEAR))
+
+    def add_context(self) -> None:
+        """The rest of the sentence, and what the document says of the two names."""
+        trees, bag, source, target = self.trees, self.bag, self.source, self.target
+        classed, sentences = np.flatnonzero(self.kind), trees.sentences[source]
+        starts, ends = (
+            classed.searchsorted(trees.bounds[sentences + n]) for n in (0, 1)
+        )
+        rows, found = ranges(starts, (ends - starts).clip(max=MAX_BETWEEN))
+        nodes = classed[found]
+        place = (nodes > source[rows]).astype(int) + (nodes > target[rows])
+        bag.add("class in sentence", self.kind[nodes], place, rows=rows)
+        bag.add("core in sentence", self.core[nodes], rows=rows)
+
+        entities, documents = (
+            np.flatnonzero(trees.mention_at >= 0),
+            trees.documents[trees.sentences],
+        )
+        names = np.zeros(len(trees), np.int64)
+        _, names[entities], counts = np.unique(
+            conjoin(trees.name_hashes[entities], documents[entities]),
+            return_inverse=True,
+            return_counts=True,
+        )
+        bag.add(
+            "mentioned", *(_logged(counts[names[end]], 3) for end in (source, target))
+        )
+        _, of_pair, n_met = np.unique(
+            names[source] * len(counts) + names[target],
+            return_inverse=True,
+            return_counts=True,
+        )
+        bag.add("met", _logged(n_met[of_pair], 4))
+        bag.add("crowd", _logged(np.bincount(trees.sentences[entities])[sentences], 9))
+        is_first = (np.diff(trees.documents, prepend=-1) != 0)[trees.sentences]
+        is_topic = np.bincount(names[entities], is_first[entities]) > 0
+        bag.add(
+            "topic", is_topic[names[source]], is_topic[names[target]], is_first[source]
+        )
+
+        rows, children = self.words.children(entities)
+        owners = names[np.concatenate([entities[rows], entities, entities])]
+        near = np.concatenate(
+            [children, trees.heads[entities], self.words.near(entities, 1)]
+        )
+        owners, near = owners[self.kind[near] > 0], near[self.kind[near] > 0]
+        firsts = np.unique(conjoin(self.core[near], owners), return_index=True)[1]
+        firsts = firsts[np.lexsort((near[firsts], owners[firsts]))]
+        firsts = firsts[
+            np.arange(len(firsts)) - owners[firsts].searchsorted(owners[firsts])
+            < MAX_CONTEXTS
+        ]
+        for name, end in (("source", source), ("target", target)):
+            rows, found = join(names[end], owners[firsts])
+            bag.add(f"elsewhere {name}", self.core[near[firsts[found]]], rows=rows)

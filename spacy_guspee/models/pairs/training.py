@@ -1,0 +1,249 @@
+"""Fit the pair scorer: first a trial, which tells the coverage and whether the facts teach."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from copy import deepcopy
+from dataclasses import dataclass, field
+from typing import Any
+from zlib import crc32
+
+import numpy as np
+from scipy.sparse import csr_matrix
+
+from ...kernels.arrays import Flags, Floats, Ints, look_up
+from ...learning.optimizer import fit
+from ...syntax.trees import Trees
+from .corpus import EventFacts, Sample
+from .evidence import Claims, Evidence, recorded_share
+from .features import joining_words
+from .model import PairScorer, Rows
+from .relations import relations_for
+from .settings import PairTraining
+
+MIN_HITS = 3  # among the held-out facts
+DOUBT = 10  # imagined labels that draw one kind's coverage to that of all
+
+
+@dataclass
+class Progress:
+    """What a database's flat facts taught."""
+
+    facts: int
+    met: int  # whose names meet in a sentence
+    decisions: int = 0  # among those
+    held_out: int = 0
+    recall_before: float = 0
+    recall_after: float = 0
+    coverage: float = 0
+    is_learned: bool = False
+    triggers: dict[str, list[str]] = field(default_factory=dict)  # by relation
+
+
+def fit_pairs(
+    start: PairScorer,
+    trees: Trees,
+    ids: Sequence[str],
+    claims: Claims,
+    event_facts: EventFacts | None,
+    threshold: float,
+    encoder: Any = None,
+    *,
+    training: PairTraining,
+) -> tuple[PairScorer, Progress]:
+    """Return the scorer that goes on from `start`, or that one if nothing is learned.
+
+    event_facts: None if the events were learned from these pairs, and so would mislead.
+    """
+    threshold = start.settings.marginal(threshold)
+    sample = Sample(trees, ids, claims, start.settings, training)
+    progress = Progress(claims.size, len(sample.met))
+    if not (aspects := sample.aspects(training.min_facts)):
+        return start, progress
+    lesson = Lesson(start, sample, claims, aspects, event_facts, training)
+    progress.decisions = sum(verdict is not None for _, verdict in sample.met)
+    coverage: Any = (
+        lesson.try_out(progress, threshold)
+        if progress.decisions < progress.met
+        else None
+    )
+    if not progress.is_learned:
+        if not progress.decisions:
+            return start, progress
+        progress.is_learned, coverage = True, training.undecided
+    every = np.arange(len(sample.bag_of))
+    scorer = lesson.fit(every, coverage, "Facts")
+    marginals = lesson.marginals(scorer)
+    progress.triggers = lesson.triggers(marginals, threshold)
+    if encoder:
+        evidence = lesson.evidence(every, coverage, marginals)
+        encoder.fit(trees, lesson.paths, evidence, start.settings.prior, training)
+        scorer.encoder = encoder
+    weights: Any = scorer.linear.get_param("W")
+    kept = np.sort(np.argsort(-np.abs(weights).max(axis=1))[: training.max_features])
+    scorer.set_weights(scorer.linear.attrs["columns"][kept], weights[kept])
+    return deepcopy(scorer), progress  # the copy has no gradients
+
+
+class Lesson:
+    def __init__(
+        self,
+        start: PairScorer,
+        sample: Sample,
+        claims: Claims,
+        aspects: set[str],
+        event_facts: EventFacts | None,
+        training: PairTraining,
+    ) -> None:
+        self.sample, self.training = sample, training
+        self.relations = relations_for(
+            tuple(sorted({*aspects, *start.relations.aspects}))
+        )
+        self.is_recorded, self.is_free, self.is_rejected = claims.labels(
+            sample.bags, self.relations
+        )
+        features, lifts, self.paths = sample.read(self.relations, event_facts)
+        self.blank = self._widened(start, features)
+        if not event_facts:
+            self.blank.linear.set_param("trust", np.zeros(1, "f"))  # type: ignore[arg-type]
+        self.rows = Rows(self.blank.known(features), lifts)
+        self.start = self.marginals(self.blank)
+        # Where the database is silent, what was known stays, and so does a label that it lacks.
+        is_known = np.isin(self.relations.aspect_of, start.relations.aspects)
+        self.anchoring = training.anchoring * (
+            is_known | (self.is_recorded.sum(axis=0) == 0)
+        )
+
+    def _widened(self, start: PairScorer, features: csr_matrix) -> PairScorer:
+        """Return a copy with room for the new features and factors."""
+        earlier = start.linear.attrs["columns"]
+        is_common = np.bincount(features.indices) >= self.training.min_feature_count
+        columns = np.union1d(earlier, np.flatnonzero(is_common))
+        names = self.relations.factor_names
+        weights = np.zeros((len(columns), len(names)), np.float32)
+        factors = np.array(list(map(names.index, start.relations.factor_names)), int)
+        weights[np.ix_(look_up(columns, earlier.astype(columns.dtype)), factors)] = (
+            start.linear.get_param("W")
+        )
+        scorer = deepcopy(start)
+        scorer.linear.attrs["aspects"], scorer.encoder = self.relations.aspects, None
+        scorer.set_weights(columns, weights)
+        return scorer
+
+    def marginals(self, scorer: PairScorer) -> Floats:
+        pieces = np.array_split(
+            np.arange(len(self.paths.sources)), 1 + len(self.paths.sources) // 20_000
+        )
+        scores = [scorer.linear.predict(self._select(rows)) for rows in pieces]
+        return self.relations.marginals(np.vstack(scores))
+
+    def _select(self, rows: Ints) -> Rows:
+        return Rows(self.rows.features[rows], self.rows.lifts[rows])
+
+    def evidence(self, rows: Ints, coverage: Any, marginals: Floats) -> Evidence:
+        return Evidence(
+            self.sample.bag_of[rows],
+            self.is_recorded,
+            np.where(self.is_rejected, 1, coverage * ~self.is_free),
+            self.sample.weights,
+            marginals[rows],
+            self.relations,
+            self.training,
+        )
+
+    def fit(self, rows: Ints, coverage: Any, name: str = "") -> PairScorer:
+        scorer, evidence = (
+            deepcopy(self.blank),
+            self.evidence(rows, coverage, self.start),
+        )
+        training = self.training
+        count = np.clip(
+            len(rows) // training.batch_pairs,
+            training.min_batches,
+            training.max_batches,
+        )
+        shares = np.random.randint(count, size=len(self.sample.bags))[evidence.bags]
+        members = [np.flatnonzero(shares == share) for share in np.unique(shares)]
+        batches = [self._select(rows[own]) for own in members]
+        places = {id(batch): own for batch, own in zip(batches, members, strict=True)}
+
+        def loss(batch: Rows, scores: Floats) -> tuple[float, Floats]:
+            own = places[id(batch)]
+            value, d_scores = evidence.loss(own, scores)
+            if self.anchoring.any():
+                weights = self.anchoring * (1 - evidence.coverage[evidence.bags[own]])
+                cost, d_anchored = self.relations.divergence(
+                    scores, self.start[rows[own]], weights
+                )
+                value, d_scores = value + cost, d_scores + d_anchored
+            return value, d_scores
+
+        fit(scorer.linear, batches, loss, self.training.passes, self.training, name)
+        return scorer
+
+    def try_out(self, progress: Progress, threshold: float) -> Floats:
+        """Train without some pairs of names. Return the [bag, label] coverage that they show."""
+        sample, training = self.sample, self.training
+        keys = (crc32(repr(sorted(bag[:2])).encode()) for bag in sample.bags)
+        is_held = np.fromiter(keys, int) % training.held_out == 0
+        trial = self.fit(np.flatnonzero(~is_held[sample.bag_of]), 1.0)
+        rows = np.flatnonzero(is_held[sample.bag_of])
+        before, after = (
+            self.evidence(rows, 1.0, self.marginals(scorer)).stated
+            for scorer in (self.blank, trial)
+        )
+        is_tried = is_held[:, None] & ~self.is_free
+        weights = np.broadcast_to(sample.weights[:, None], is_tried.shape)
+
+        def share(within: Flags) -> tuple[float, float]:
+            return recorded_share(
+                after[within],
+                self.is_recorded[within],
+                weights[within],
+                training.recall,
+            )
+
+        hits, tried = share(is_tried)
+        chance = (weights * self.is_recorded)[is_tried].sum() / max(
+            1, weights[is_tried].sum()
+        )
+        progress.is_learned = bool(
+            hits >= MIN_HITS and hits >= training.min_lift * chance * tried
+        )
+        overall = hits / max(1, tried)
+        coverage = np.zeros(is_tried.shape)
+        is_cited = np.array([bool(bag.document) for bag in sample.bags])
+        for cited in (True, False):
+            for kind in np.unique(self.relations.kinds):
+                within = (is_cited == cited)[:, None] & (self.relations.kinds == kind)
+                hits, tried = share(within & is_tried)
+                coverage[within] = (
+                    (hits + DOUBT * overall) / (tried + DOUBT) / training.precision
+                )
+        coverage = coverage.clip(chance / training.max_stated, None).clip(1e-6, 1)
+        if (held := is_tried & self.is_recorded).any():
+            progress.held_out, progress.coverage = (
+                int(held.sum()),
+                float(coverage[held].mean()),
+            )
+            progress.recall_before = float((before[held] >= threshold).mean())
+            # The trial took the coverage for complete, so its scores are that much too low.
+            progress.recall_after = float(
+                (after[held] >= threshold * coverage[held]).mean()
+            )
+        return coverage
+
+    def triggers(self, marginals: Floats, threshold: float) -> dict[str, list[str]]:
+        trees = self.sample.trees
+        counts: dict[str, Counter[str]] = defaultdict(Counter)
+        words = joining_words(trees, self.paths, self.blank.settings)
+        for relation, rows, _ in self.relations.decode(marginals, threshold):
+            nodes = words[rows][trees.mention_at[words[rows]] < 0]
+            counts[str(relation)].update(
+                trees.words[node].lower() for node in nodes.tolist()
+            )
+        by_size = sorted(counts, key=lambda name: -counts[name].total())
+        return {
+            name: [w for w, _ in counts[name].most_common(6)]
+            for name in by_size
+            if counts[name]
+        }
