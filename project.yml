@@ -11,6 +11,7 @@ vars:
   corpus: "corpus"
   genia: "corpus/genia"
   pathways: "corpus/pathways"
+  events: "corpus/events"
   configs: "spacy_guspee/configs"
 
 directories: ["assets/public", "corpus", "training", "metrics"]
@@ -21,7 +22,7 @@ assets:
     git: {repo: "https://github.com/openbiocorpora/bionlp-st-2009", branch: "master", path: ""}
   - dest: "assets/public/bionlp-st-2013-ge"
     extra: true
-    description: "BioNLP'13 GE full papers, for the tagger"
+    description: "BioNLP'13 GE full papers"
     git: {repo: "https://github.com/openbiocorpora/bionlp-st-2013-ge", branch: "master", path: ""}
   - dest: "assets/public/bionlp-st-2013-pc"
     extra: true
@@ -87,9 +88,9 @@ assets:
 workflows:
   train: [corpus, parse, database, fit, evaluate]
   curation: [pathways, fit-pathways, curate]
-  bundle: [corpus, pathways, words, teacher, syntax, names, proteins, parse-annotated, events, fit-event-parser, bundle-event-parser]
+  bundle: [corpus, pathways, words, teacher, syntax, names, proteins, event-corpora, events, bundle-event-parser]
   train-event-parser: [corpus, parse-annotated, fit-event-parser, evaluate-event-parser]
-  experiments: [corpus, parse, parse-annotated, database, pathways, parse-pubmed, accuracy, paper, ablation, curves, event-parser-figures, modality, pathway-figures, bundled-accuracy, name-figures, spellings, regulatome, list-figures, speed]
+  experiments: [corpus, parse, parse-annotated, database, pathways, parse-pubmed, accuracy, paper, ablation, spacy-train, curves, event-parser-figures, modality, pathway-figures, bundled-accuracy, name-figures, spellings, regulatome, list-figures, event-corpora, corpus-figures, speed]
 
 commands:
   - name: corpus
@@ -230,15 +231,18 @@ commands:
     deps: ["${vars.genia}", "spacy_guspee/bundled/parser"]
     outputs: ["${vars.corpus}/annotated.spacy", "${vars.corpus}/devel.spacy"]
 
-  # The seed is one with which the paper's example sentence clears the threshold well.
+  - name: event-corpora
+    help: "Convert five event corpora to one convention, add generated sentences, and parse them"
+    script: ["python -m scripts.events ${vars.prototypes} ${vars.events}"]
+    deps: ["${vars.prototypes}", "assets/modifications.json", "spacy_guspee/bundled/parser"]
+    outputs: ["${vars.events}"]
+
   - name: events
-    help: "Rebuild the bundled event weights from the train annotations and the prototypes"
+    help: "Rebuild the bundled `guspee` from those corpora"
     script:
-      - >-
-        python -m spacy_guspee train -o training/events --overwrite --seed 3
-        --annotated ${vars.corpus}/annotated.spacy --prototypes ${vars.prototypes}
+      - "python -m scripts.fit_events ${vars.events} training/events --seed ${vars.seed}"
       - "python -m scripts.assemble --events training/events"
-    deps: ["${vars.corpus}/annotated.spacy", "${vars.configs}/default.cfg"]
+    deps: ["${vars.events}", "${vars.configs}/default.cfg"]
     outputs: ["training/events"]
 
   - name: fit-event-parser
@@ -262,9 +266,22 @@ commands:
     no_skip: true
 
   - name: bundle-event-parser
-    help: "Make the trained event parser the bundled one"
-    script: ["python -m scripts.assemble --event-parser training/event_parser"]
-    deps: ["training/event_parser"]
+    help: "Rebuild the bundled `event_parser` from the corpora of `event-corpora`"
+    script:
+      - >-
+        python -m scripts.fit_events ${vars.events} training/bundled_event_parser
+        --preset event_parser --seed ${vars.seed}
+      - "python -m scripts.assemble --event-parser training/bundled_event_parser"
+    deps: ["${vars.events}", "${vars.configs}/event_parser.cfg"]
+    outputs: ["training/bundled_event_parser"]
+
+  - name: corpus-figures
+    help: "Score the bundle's recipe on held-out parts of its corpora, and without each"
+    script:
+      - "python -m benchmarks.corpora corpora"
+      - "python -m benchmarks.corpora corpora --preset event_parser --no-ablation"
+      - "python -m benchmarks.corpora seeds"
+    deps: ["${vars.events}", "${vars.corpus}/devel.spacy", "${vars.corpus}/regulatome"]
     no_skip: true
 
   - name: event-parser-figures
@@ -289,6 +306,12 @@ commands:
     help: "Take the default model's parts away, one at a time"
     script: ["python -m benchmarks.ablation"]
     deps: ["${vars.corpus}/text.spacy", "${vars.corpus}/devel.spacy", "${vars.corpus}/database.jsonl"]
+    no_skip: true
+
+  - name: spacy-train
+    help: "Compare `spacy train` with `guspee train`, and try the CNN"
+    script: ["python -m benchmarks.spacy_train"]
+    deps: ["${vars.corpus}/annotated.spacy"]
     no_skip: true
 
   - name: curves

@@ -1,6 +1,8 @@
 """The default model under each kind of supervision."""
 
+from collections.abc import Sequence
 from statistics import median
+from typing import NamedTuple
 
 from spacy_guspee.events.scoring import TOTAL, Counts, score_events
 from spacy_guspee.events.structures import in_text_order
@@ -19,7 +21,7 @@ from .experiment import (
     percent,
     predict,
     print_table,
-    run,
+    scores,
     train,
     trees_of,
 )
@@ -53,52 +55,39 @@ def ceiling() -> Counts:
     ]
 
 
-def sub_events(setup: Setup, seed: int) -> Counts:
+class Measures(NamedTuple):
+    events: Counts
+    sub_events: Counts
+    calibration: float
+
+
+def measure(setup: Setup, seed: int) -> Measures:
     nlp = train(setup, seed)
-    return sub_event_counts(nlp.get_pipe("guspee").schema, gold("devel"), predict(nlp))
+    docs, schema = predict(nlp), nlp.get_pipe("guspee").schema
+    return Measures(
+        scores(docs)[TOTAL],
+        sub_event_counts(schema, gold("devel"), docs),
+        calibration_error(gold("devel"), docs),
+    )
 
 
-def calibration(setup: Setup, seed: int) -> float:
-    return calibration_error(gold("devel"), predict(train(setup, seed)))
-
-
-def middle(counts: list[Counts]) -> list[str]:
+def middle(counts: Sequence[Counts]) -> list[str]:
     chosen = sorted(counts, key=lambda c: c.f1)[len(counts) // 2]
     return percent(chosen.recall, chosen.precision, chosen.f1)
 
 
 def main() -> None:
-    rows = []
+    rows, others = [], [["ceiling", *middle([ceiling()])]]
     for name, setup in SETUPS.items():
-        counts, seconds = zip(
-            *in_parallel(run, [(setup, seed) for seed in SEEDS]), strict=True
-        )
-        rows.append(
-            [
-                name,
-                *middle(counts),
-                ", ".join(percent(*(c.f1 for c in counts))),
-                f"{max(seconds):.0f}",
-            ]
-        )
-    print_table(
-        ["Supervision", "Recall", "Precision", "F1", "F1 by seed", "Seconds"], rows
-    )
-    database, annotations = (
-        [(SETUPS[name], seed) for seed in SEEDS]
-        for name in ("database only", "annotations")
-    )
-    print_table(
-        ["Measure", "Recall", "Precision", "F1"],
-        [
-            ["ceiling", *middle([ceiling()])],
-            ["Table 4, database only", *middle(in_parallel(sub_events, database))],
-        ],
-    )
-    for name, jobs in (("annotations", annotations), ("database only", database)):
-        print(
-            f"Calibration error, {name}: {median(in_parallel(calibration, jobs)):.3f}"
-        )
+        runs = in_parallel(measure, [(setup, seed) for seed in SEEDS])
+        events, sub_events, errors = zip(*runs, strict=True)
+        by_seed = ", ".join(percent(*(counts.f1 for counts in events)))
+        rows.append([name, *middle(events), by_seed, f"{median(errors):.3f}"])
+        if name == "database only":
+            others.append([f"Table 4, {name}", *middle(sub_events)])
+    figures = ["Recall", "Precision", "F1"]
+    print_table(["Supervision", *figures, "F1 by seed", "Calibration error"], rows)
+    print_table(["Measure", *figures], others)
 
 
 if __name__ == "__main__":

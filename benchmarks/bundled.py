@@ -32,7 +32,9 @@ def main() -> None:
         pairs = list(zip(gold("devel"), found, strict=True))
         readings = {name: as_annotated(pairs)}
         if documents is raw:
-            readings["the same, with families and chemicals counted as wrong"] = pairs
+            readings["the same, with all that GENIA does not mark counted as wrong"] = (
+                pairs
+            )
         for label, own in readings.items():
             counts = score_events(own)[TOTAL]
             rows.append([label, *percent(counts.recall, counts.precision, counts.f1)])

@@ -43,12 +43,12 @@ from .experiment import (
     parsed,
     percent,
     print_table,
+    train_split,
     trees_of,
 )
 
 PRESETS = {"guspee": "default", "event_parser": "event_parser"}
 POOLED = ["1P", "2P", "2N"]
-HELD_OUT_EVERY = 4  # train abstracts, for comparing settings
 
 
 def counts(documents: Sequence[Document], found: Iterable[list[Event]]) -> Counts:
@@ -168,14 +168,8 @@ def slides() -> None:
 
 def settings() -> None:
     """Each setting, on held-out train abstracts."""
-    pairs = list(enumerate(zip(parsed("annotated"), gold("annotated"), strict=True), 1))
-    seen, held = (
-        list(
-            zip(
-                *(p for i, p in pairs if (i % HELD_OUT_EVERY == 0) == side), strict=True
-            )
-        )
-        for side in (False, True)
+    seen, held = zip(
+        train_split(parsed("annotated")), train_split(gold("annotated")), strict=True
     )
     trial, rows = Trial(*seen), []
     changes: list[dict[str, Any]] = [

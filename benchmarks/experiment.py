@@ -20,8 +20,9 @@ from spacy_guspee.database.facts import Fact, fact_of
 from spacy_guspee.database.jsonl import write_database
 from spacy_guspee.events.anchors import DocText
 from spacy_guspee.events.document import Document
-from spacy_guspee.events.scoring import TOTAL, Counts, score_events
+from spacy_guspee.events.scoring import TOTAL, Counts, as_annotated, score_events
 from spacy_guspee.formats.documents import read_annotated
+from spacy_guspee.jobs.processes import usable_cores
 from spacy_guspee.pipeline.corpus import read_docbins
 from spacy_guspee.pipeline.training import train_extractor
 from spacy_guspee.syntax.trees import Trees, build_trees
@@ -53,6 +54,11 @@ def parsed(name: str) -> list[Doc]:
         doc
         for _, doc in read_docbins([CORPUS / f"{name}.spacy"], spacy.blank("en").vocab)
     ]
+
+
+def train_split[T](items: Sequence[T]) -> tuple[list[T], list[T]]:
+    """Hold out every fourth train abstract, for comparing settings."""
+    return [item for i, item in enumerate(items, 1) if i % 4], list(items[3::4])
 
 
 def trees_of(docs: Iterable[Doc]) -> Trees:
@@ -100,7 +106,8 @@ def predict(nlp: Language) -> list[Doc]:
 
 
 def scores(docs: Iterable[Doc]) -> dict[str, Counts]:
-    return score_events(zip(gold("devel"), (doc._.events for doc in docs), strict=True))
+    pairs = zip(gold("devel"), (doc._.events for doc in docs), strict=True)
+    return score_events(as_annotated(list(pairs)))
 
 
 def run(setup: Setup, seed: int) -> tuple[Counts, float]:
@@ -114,7 +121,7 @@ def run(setup: Setup, seed: int) -> tuple[Counts, float]:
 def in_parallel[T](
     function: Callable[..., T], jobs: Iterable[tuple[Any, ...]]
 ) -> list[T]:
-    with Pool() as pool:
+    with Pool(usable_cores()) as pool:
         return pool.starmap(function, jobs, chunksize=1)
 
 

@@ -12,7 +12,7 @@ from spacy.language import Language
 from spacy_guspee.bundle import BUNDLED
 from spacy_guspee.learning.hashed import WEIGHTS
 
-STEPS = 64  # in one unit of a tagger's weight
+STEPS = 64  # in one unit of a weight
 DESCRIPTION = (
     "Nested biomedical events from raw text. Corpus annotations (c) GENIA Project."
 )
@@ -37,27 +37,22 @@ def main(
         nlp.add_pipe(name, source=parser)
     linker: Any = nlp.add_pipe("guspee_names")
     linker.from_disk(names)
-    admit_stand_ins(nlp.add_pipe("guspee", source=spacy.load(events)))
+    round_weights(nlp.add_pipe("guspee", source=spacy.load(events)))
     nlp.to_disk(BUNDLED)
     srsly.write_json(BUNDLED / "vocab" / "strings.json", needed_strings(nlp))
     if event_parser:
         # Beside the pipeline and not in it, so that `load()` runs one extractor.
         pipe: Any = spacy.load(event_parser).get_pipe("event_parser")
-        admit_stand_ins(pipe)
+        round_weights(pipe)
         pipe.to_disk(BUNDLED / "event_parser", exclude=["vocab"])
 
 
-def round_weights(tagger: Any) -> None:
-    """Coarse weights tag as well as fine ones, and take a fifth of the wheel's bytes."""
-    [layer] = tagger.model.layers
-    layer.set_param(WEIGHTS, np.round(layer.get_param(WEIGHTS) * STEPS) / STEPS + 0)
-
-
-def admit_stand_ins(extractor: Any) -> None:
-    """Training does this too, unless it is given a schema."""
-    for layer in extractor.model.walk():
-        if "schema" in layer.attrs:
-            layer.attrs["schema"] = layer.attrs["schema"].with_stand_ins()
+def round_weights(pipe: Any) -> None:
+    """Coarse weights score as well as fine ones, and take a fifth of the wheel's bytes."""
+    for layer in pipe.model.walk():
+        if WEIGHTS in layer.param_names:
+            weights = layer.get_param(WEIGHTS)
+            layer.set_param(WEIGHTS, np.round(weights * STEPS) / STEPS + 0)
 
 
 def needed_strings(nlp: Language) -> list[str]:

@@ -125,16 +125,24 @@ def make_parser(nlp: Language, name: str, model: Model, min_action_freq: int) ->
     return FoldedParser(nlp.vocab, model, name, min_action_freq=min_action_freq)
 
 
-def _extractor_model(model: Model, modality: Values, facts: Values = None) -> Model:
-    """Give a model of events what marks them, and what scores flat facts."""
+def _extractor_model(
+    model: Model, modality: Values, sites: Values, facts: Values = None
+) -> Model:
+    """Give a model of events their modality and sites, and what scores flat facts."""
     from .models.modality.model import build_modality_model
     from .models.modality.settings import ModalitySettings
     from .models.pairs.model import PairScorer
     from .models.pairs.settings import PairTraining
     from .models.pairs.training import fit_pairs
+    from .models.sites.candidates import SiteSettings
+    from .models.sites.model import build_site_model
 
-    model.layers.append(build_modality_model(ModalitySettings.given(modality)))
-    model.set_ref("modality", model.layers[-1])
+    for layer in (
+        build_modality_model(ModalitySettings.given(modality)),
+        build_site_model(SiteSettings.given(sites)),
+    ):
+        model.layers.append(layer)
+        model.set_ref(layer.name, layer)
     model.attrs["pairs"] = PairScorer()
     model.attrs["fit_pairs"] = partial(fit_pairs, training=PairTraining.given(facts))
     return model
@@ -164,15 +172,16 @@ def conditional_model(
     settings: Values = None,
     training: Values = None,
     modality: Values = None,
+    sites: Values = None,
     facts: Values = None,
 ) -> Model:
     """The default model.
 
     passes: Those that `initialize` makes, before any update.
-    settings, training, modality, facts: Changes to the settings, for a model yet to be trained.
+    settings, training, modality, sites, facts: Changes to the settings, for a new model.
     """
     return _extractor_model(
-        _conditional(passes, settings, training, tok2vec), modality, facts
+        _conditional(passes, settings, training, tok2vec), modality, sites, facts
     )
 
 
@@ -187,6 +196,7 @@ def paper_model(
     l2: float = 0.1,
     max_proteins: int = 2,
     modality: Values = None,
+    sites: Values = None,
 ) -> Model:
     """The paper's tree HMM. All defaults but `passes` are the paper's.
 
@@ -204,7 +214,7 @@ def paper_model(
         "l2": l2,
         "max_proteins": max_proteins,
     }
-    return _extractor_model(build_paper_model(fixed, **training), modality)
+    return _extractor_model(build_paper_model(fixed, **training), modality, sites)
 
 
 @registry.architectures("guspee.EventParserModel.v1")
@@ -217,6 +227,7 @@ def event_parser_model(
     settings: Values = None,
     training: Values = None,
     modality: Values = None,
+    sites: Values = None,
 ) -> Model:
     """The reranking parser. These settings take effect when it is trained."""
     from .models.event_parser.model import build_event_parser
@@ -228,7 +239,7 @@ def event_parser_model(
         ParserTraining.given(training),
         _conditional(),
     )
-    return _extractor_model(parser, modality)
+    return _extractor_model(parser, modality, sites)
 
 
 @registry.architectures("guspee.ProteinModel.v1")

@@ -175,7 +175,7 @@ def test_the_columns_to_filter_by():
 def test_the_command(tmp_path):
     texts = [
         "IL-4 induces expression of CD23.",
-        "PTEN inhibited IGF-1-induced Akt phosphorylation.",
+        "PTEN inhibited the induction of Akt phosphorylation by IGF-1.",
         "TRAF2 interacts with CD40. IL-4 regulates STAT6.",
     ]
     (tmp_path / "text.jsonl").write_text(

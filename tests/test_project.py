@@ -112,7 +112,7 @@ def test_the_train_workflow_fetches_its_corpus_and_scores_a_pipeline(
     assert not list((clone / "corpus" / "genia" / "text").glob("*.a2"))
     total = srsly.read_json(clone / "metrics" / "devel.json")["Total"]
     assert total["gold"] == 1789
-    assert total["f1"] > 0.232  # the paper's figure
+    assert total["f1"] > 0.50
 
 
 def test_the_curation_workflow_runs_in_a_fresh_clone(web, clone):

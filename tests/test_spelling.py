@@ -19,7 +19,7 @@ TEXT = (
     "We examined whether IL-2-induced phosphorylation of STAT5 requires JAK3, as the "
     "transcription of IFN-gamma does. The degradation of IkappaBalpha was not affected "
     "by IL-4. TGF-beta1 increased the expression of c-myc, e.g. in dose-dependent ways. "
-    "beta-catenin interacts with TCF4. Knockdown of SOCS3 increased STAT3 phosphorylation."
+    "beta-catenin interacts with TCF4. SOCS3 siRNA increased STAT3 phosphorylation."
 )
 PIECES = [
     *("IL-2", "phosphory", "lation", "binds", "and", "SOCS3", ".", "(", "α", "𝛽", "ﬁ"),

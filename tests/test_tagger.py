@@ -158,9 +158,8 @@ def test_families_and_chemicals_take_part(nlp, text, expected):
 def test_a_chemical_is_not_expressed(nlp):
     def types(label):
         doc = nlp.make_doc("IL-4 induces expression of XYZ.")
-        return {
-            e.type for e in nlp(set_mentions(doc, [(0, 4), (27, 30, label)]))._.events
-        }
+        events = nlp(set_mentions(doc, [(0, 4), (27, 30, label)]))._.events
+        return {e.type for e in events if str(e).endswith("(Theme=XYZ)")}
 
     assert "Gene_expression" in types("Complex")
     assert "Gene_expression" not in types("SIMPLE_CHEMICAL")

@@ -24,10 +24,15 @@ ASPECTS = {
     "Inactivation": (GENERAL, -1),
     "Dissociation": ("binding", -1),
     "Deacetylation": ("acetylation", -1),
+    "Deglycosylation": ("glycosylation", -1),
+    "Dehydroxylation": ("hydroxylation", -1),
     "Demethylation": ("methylation", -1),
+    "Deneddylation": ("neddylation", -1),
+    "Depalmitoylation": ("palmitoylation", -1),
     "Dephosphorylation": ("phosphorylation", -1),
     "Desumoylation": ("sumoylation", -1),
     "Deubiquitination": ("ubiquitination", -1),
+    "DNA_demethylation": ("dna_methylation", -1),
 }
 # Whether more of an aspect means more of the protein at work. Phosphorylation and
 # the like switch some proteins on and others off.

@@ -10,10 +10,11 @@ from thinc.api import deserialize_attr, serialize_attr
 
 from ..errors import InputError
 from .mentions import CHEMICAL, FAMILY, PROTEIN, entity_type
+from .relations import SITE
 
 # A role, or a second filler of one, that fewer of a type's events have is left out.
 MIN_SHARE = 0.03
-EVENT = "<event>"  # as the type of an argument
+EVENT, SPAN = "<event>", "<span>"  # as the types of arguments that are no mentions
 Names = tuple[str, ...]
 
 
@@ -24,10 +25,18 @@ class Role(NamedTuple):
     entities: Names | None = None  # the entity types that may fill it; None for all
 
 
+# No mention fills it: the extractor finds the residues in the text.
+FOUND_SITE = Role(SITE, entities=())
+
+
 class EventType(NamedTuple):
     name: str
     roles: tuple[Role, ...]  # every event fills the first
     sign: int | None = None  # 1, -1 or 0 for a regulation
+
+    @property
+    def is_modification(self) -> bool:
+        return FOUND_SITE in self.roles
 
 
 class Scope(NamedTuple):
@@ -173,7 +182,7 @@ def read_types(
 ) -> dict[str, EventType]:
     """Read event types off events, each given as a type and its roles' fillers.
 
-    A filler is EVENT, an entity type, or None for a name of any type.
+    A filler is EVENT, SPAN, an entity type, or None for a name of any type.
     """
     totals: Counter[str] = Counter()
     counts: dict[str, Counter[tuple[str, int]]] = defaultdict(Counter)
@@ -187,7 +196,7 @@ def read_types(
 
     def typed(name: str, role: str, slots: int) -> Role:
         seen = fillers[name, role]
-        entities = None if None in seen else tuple(sorted(seen - {EVENT}))
+        entities = None if None in seen else tuple(sorted(seen - {EVENT, SPAN}))
         return Role(role, EVENT in seen, slots, entities)
 
     types = {}

@@ -9,7 +9,9 @@ from typing import NamedTuple
 
 from .document import Document
 from .mentions import CHEMICAL, FAMILY, entity_type
-from .structures import Event, Mention
+from .relations import SITE
+from .schema import GENIA
+from .structures import Event, Mention, with_inner_events
 
 TOTAL = "Total"
 MODIFICATIONS = {"Negation": "negated", "Speculation": "speculated"}
@@ -168,14 +170,20 @@ def as_annotated(
 ) -> list[tuple[Document, list[Event]]]:
     """Read the answers as a corpus that marks no families or chemicals would put them.
 
-    Such a Cause or partner is left out, and so is an event that then has no Theme.
+    Such a Cause or partner is left out, and so is an event that then has no Theme. The
+    same goes for sites, and for types beyond GENIA's nine, where it marks none.
     """
+    events = with_inner_events(e for gold, _ in pairs for e in gold.events or ())
+    types = {*GENIA.names, *(event.type for event in events)}
     marked = {entity_type(m.label) for gold, _ in pairs for m in gold.mentions or ()}
-    unmarked = {FAMILY, CHEMICAL} - marked
+    marked.update(role for event in events for role, _ in event.arguments)
+    unmarked = {FAMILY, CHEMICAL, SITE} - marked
 
     def kept(value: Mention | Event) -> Mention | Event | None:
         if isinstance(value, Mention):
             return None if entity_type(value.label) in unmarked else value
+        if value.type not in types:
+            return None
         arguments = [(role, own) for role, v in value.arguments if (own := kept(v))]
         has_lost_theme = "Theme" in dict(value.arguments).keys() - dict(arguments)
         return None if has_lost_theme else replace(value, arguments=tuple(arguments))

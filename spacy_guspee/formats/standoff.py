@@ -40,10 +40,13 @@ def entities_beside(text_path: Path) -> Path | None:
     return file_beside(text_path, ".a1") or file_beside(text_path, ".ann")
 
 
-def read_standoff(text_path: Path, events_path: Path | None = None) -> Document:
+def read_standoff(
+    text_path: Path, events_path: Path | None = None, *, sites: bool = False
+) -> Document:
     """Read a text file, its entities if it has any, and the given `.a2` or `.ann`.
 
     An `.a1` beside the `.a2` comes before one beside the text.
+    sites: Keep the Site arguments that only the events' file marks.
     """
     with open_bytes(text_path) as file:
         text = read_plain_text(text_path, file)
@@ -52,17 +55,21 @@ def read_standoff(text_path: Path, events_path: Path | None = None) -> Document:
         entities_path = file_beside(events_path, ".a1") or entities_path
     id_ = stem_of(text_path)
     try:
-        return _annotate(id_, text, entities_path, events_path)
+        return _annotate(id_, text, entities_path, events_path, sites)
     except InputError:
         # Windows and git turn LF into CRLF after the offsets were counted.
         with suppress(InputError):
             text = text.replace("\r\n", "\n")
-            return _annotate(id_, text, entities_path, events_path)
+            return _annotate(id_, text, entities_path, events_path, sites)
         raise
 
 
 def _annotate(
-    id_: str, text: str, entities_path: Path | None, events_path: Path | None
+    id_: str,
+    text: str,
+    entities_path: Path | None,
+    events_path: Path | None,
+    sites: bool,
 ) -> Document:
     document = Document(id_, text)
     given: dict[str, Mention] = {}
@@ -79,7 +86,7 @@ def _annotate(
         given = _read_entities(lines, text)
         document.mentions = list(given.values())
     if events_path is not None:
-        _read_events(document, given, event_lines)
+        _read_events(document, given, event_lines, sites)
     return document
 
 
@@ -141,7 +148,9 @@ def _arguments(event: re.Match[str]) -> list[tuple[str, str]]:
     return [(role.rstrip("0123456789"), value) for role, value in pairs]
 
 
-def _read_events(document: Document, given: dict[str, Mention], source: Lines) -> None:
+def _read_events(
+    document: Document, given: dict[str, Mention], source: Lines, sites: bool
+) -> None:
     spans = dict(given)
     lines: dict[str, tuple[str, str, str, list[tuple[str, str]]]] = {}
     equivalences = []
@@ -187,7 +196,11 @@ def _read_events(document: Document, given: dict[str, Mention], source: Lines) -
             (role, events.get(value) or span(where, value)) for role, value in arguments
         ]
         # Sites and locations that only the .a2 marks belong to Task 2.
-        core = [(r, v) for r, v in values if isinstance(v, Event) or v.id in given]
+        core = [
+            (r, v)
+            for r, v in values
+            if isinstance(v, Event) or v.id in given or (sites and r == "Site")
+        ]
         events[id_] = Event(
             type_,
             span(where, trigger),
@@ -224,6 +237,10 @@ def format_standoff(
     a1 += [f"N{n}\tReference {line}\n" for n, line in enumerate(references, 1)]
     triggers = {t: next(free_ids) for t in dict.fromkeys(e.trigger for e in events)}
     a2 = [_span_line(id_, trigger) for trigger, id_ in triggers.items()]
+    for site in (value for event in events for _, value in event.arguments):
+        if isinstance(site, Mention) and site not in ids:
+            ids[site] = next(free_ids)
+            a2.append(_span_line(ids[site], replace(site, label=SITE)))
     event_ids = {id(event): f"E{n}" for n, event in enumerate(events, 1)}
     for event in events:
         fields = [f"{event.type}:{triggers[event.trigger]}"]

@@ -2,15 +2,18 @@
 
 import numpy as np
 
-from ..kernels.arrays import Ints, join
+from ..kernels.arrays import Ints, join, ranges
 from ..kernels.hashing import WordTable, conjoin, hash_string, joined_keys
 from ..structure.candidates import Candidates
+from ..syntax.paths import Paths
 from ..syntax.trees import Trees
 from .hashed import Bag
 
 DISTANCES = np.array([-16, -9, -5, -3, -2, -1, 0, 1, 2, 3, 4, 6, 10, 17])
 MAX_CHILDREN = 12  # read of any one word, which bounds the cost of a long list
+MAX_WORDS_BETWEEN = 6  # that are read as features
 FORMS = {"word": None, "first 4": 4, "first 5": 5, "first 6": 6}  # by their lengths
+MODIFICATION = np.uint64(hash_string("<modification>"))
 
 
 def _suffix_and_forms(word: str) -> list[int]:
@@ -22,12 +25,17 @@ _forms = WordTable(_suffix_and_forms, 1 + len(FORMS))
 
 
 class Words:
-    """What the features read of each node. Index -1, for no node, reads as zero."""
+    """What the features read of each node. Index -1, for no node, reads as zero.
 
-    def __init__(self, trees: Trees) -> None:
+    modifying: The nodes that name a modification. They share a stem, and so their weights.
+    """
+
+    def __init__(self, trees: Trees, modifying: Ints | None = None) -> None:
         self.trees = trees
         is_entity = trees.mention_at >= 0
         self.stem = _padded(trees.stem_hashes)
+        if modifying is not None:
+            self.stem[modifying] = MODIFICATION
         self.tag = _padded(np.where(is_entity, 0, trees.tag_hashes))
         self.label = _padded(trees.label_hashes)
         self.entities_before = np.cumsum(is_entity)
@@ -74,10 +82,11 @@ def trigger_features(words: Words, nodes: Ints) -> tuple[Bag, Bag]:
     child, child_label = words.stem[children], words.label[children]
     spellings = {"stem": stem, **dict(zip(FORMS, forms, strict=True))}
     own, shared = Bag(len(nodes)), Bag(len(nodes))
+    for name, spelling in spellings.items():
+        own.add(name, spelling)
+        shared.add(name, np.where(stem == MODIFICATION, stem, spelling))
     for bag in (own, shared):
         bag.add("bias")
-        for name, spelling in spellings.items():
-            bag.add(name, spelling)
         bag.add("head", head)
         bag.add("stem head", stem, head)
         bag.add("child", child, rows=rows)
@@ -180,3 +189,15 @@ def pair_features(words: Words, candidates: Candidates) -> tuple[Bag, Bag]:
     rows, found = join(owners, owners[rivals])
     own.add("rival", is_event[rows], first[rows], first[rivals[found]], rows=rows)
     return own, shared
+
+
+def add_words_between(bag: Bag, words: Words, paths: Paths) -> None:
+    source, target = paths.sources, paths.targets
+    gaps = (np.abs(target - source) - 1).clip(min=0)
+    rows, between = ranges(
+        np.minimum(source, target) + 1, np.where(gaps <= MAX_WORDS_BETWEEN, gaps, 0)
+    )
+    is_after = (target > source)[rows]
+    bag.add("word between", is_after, words.stem[between], rows=rows)
+    bigram = words.tag[between], words.tag[between + 1]
+    bag.add("tags between", is_after, *bigram, rows=rows)

@@ -101,6 +101,7 @@ def fit(
             total += value
         if name and batches:
             logger.info(f"{name}, pass {number}: loss {total:,.2f}")
+    set_dropout_rate(model, 0.0)
     layers = {layer.id: layer for layer in model.walk()}
     for (layer, param), average in (optimizer.averages or {}).items():
         layers[layer].set_param(param, average)

@@ -14,6 +14,7 @@ from ..events.schema import (
     EVENT,
     GENIA,
     GENIA_SIGNS,
+    SPAN,
     Schema,
     Scope,
     read_types,
@@ -63,9 +64,10 @@ def gather_supervision(
         *declared.entities,
     }
     labels.update(m.label for m in mentions if m.label.lower() in known_labels)
-    labels.update(
+    given = {mention.label for mention in mentions}
+    labels |= given & {
         v.label for e in events for _, v in e.arguments if isinstance(v, Mention)
-    )
+    }
     labels.update(
         e for t in declared.types for role in t.roles for e in role.entities or ()
     )
@@ -74,7 +76,7 @@ def gather_supervision(
             "The training text holds no protein mention. Give mentions with it "
             "(.a1 files, or `set_mentions`), or tag it with `guspee_proteins`."
         )
-    types = read_types(_frames(facts, events), signs)
+    types = read_types(_frames(facts, events, given), signs)
     known = {
         t.name: t._replace(sign=signs.get(t.name))
         for t in GENIA.for_entities(labels).types
@@ -101,20 +103,21 @@ def gather_supervision(
     )
 
 
-def _frames(facts: Sequence[Fact], events: Sequence[Event]) -> Iterator[Any]:
+def _frames(
+    facts: Sequence[Fact], events: Sequence[Event], labels: Collection[str]
+) -> Iterator[Any]:
+    def kind(value: Mention | Event) -> str:
+        if isinstance(value, Event):
+            return EVENT
+        return entity_type(value.label) if value.label in labels else SPAN
+
     for fact in with_inner_facts(facts):
         fillers = [
             (r, EVENT if isinstance(v, Fact) else None) for r, v in fact.arguments
         ]
         yield from ((name, fillers) for name in fact.types)
     for event in events:
-        yield (
-            event.type,
-            [
-                (role, EVENT if isinstance(value, Event) else entity_type(value.label))
-                for role, value in event.arguments
-            ],
-        )
+        yield event.type, [(role, kind(value)) for role, value in event.arguments]
 
 
 def _scopes(

@@ -25,7 +25,7 @@ from ..events.flattening import Flattener, best_facts
 from ..events.mentions import has_given_mentions, label_set, read_mentions, with_labels
 from ..events.records import Records, event_records, fact_records
 from ..events.schema import GENIA_SIGNS, Schema, read_schema
-from ..events.scoring import TOTAL, score_events
+from ..events.scoring import TOTAL, as_annotated, score_events
 from ..events.storage import EVENTS, FACTS, get_events
 from ..events.structures import Event, TextFact
 from ..learning.supervision import Supervision
@@ -33,6 +33,7 @@ from ..models.modality.model import fit_modality, update_modality
 from ..models.pairs.evidence import Claims
 from ..models.pairs.model import PairScorer
 from ..models.pairs.training import Progress
+from ..models.sites.model import fit_sites
 from ..spelling import Folded
 from ..syntax.trees import BATCH_NODES, Trees, build_trees
 from .checks import host_pipeline, require_mention_source, require_parse
@@ -44,6 +45,7 @@ from .weights import PipeWithBundledWeights
 
 Prediction = tuple[Records, Records | None]  # events and facts
 SAMPLE_DOCS = 10  # that a tok2vec infers its shapes from
+DETAILS = ("modality", "sites")  # the layers that add to assembled events
 
 
 class EventExtractor(PipeWithBundledWeights):
@@ -154,7 +156,7 @@ class EventExtractor(PipeWithBundledWeights):
 
     def _events(self, trees: Trees, docs: Sequence[Doc] = ()) -> list[list[Event]]:
         table = self.model.predict((trees, docs)).events(self.threshold)
-        return table.events(self.model.get_ref("modality").predict(table))
+        return table.events(*(self.model.get_ref(n).predict(table) for n in DETAILS))
 
     def _event_facts(self, trees: Trees) -> list[list[TextFact]]:
         found = zip(trees.texts, self._events(trees), strict=True)
@@ -247,11 +249,11 @@ class EventExtractor(PipeWithBundledWeights):
             raise InputError(
                 "An encoder learns from a database of pairs, and there is none."
             )
-        modality = self.model.get_ref("modality")
         if not keep_weights:
             sample = [doc for doc, _ in islice(read(), SAMPLE_DOCS)]
             self.model.initialize(X=sample, Y=supervision.schema)
-            modality.initialize()
+            for name in DETAILS:
+                self.model.get_ref(name).initialize()
             self.model.attrs["pairs"] = PairScorer()
         self._session = _Session(trees=trees, linker=linker, is_counted=False)
         self._fit(trees, supervision, ids, decided, keep_weights, transformer)
@@ -275,6 +277,7 @@ class EventExtractor(PipeWithBundledWeights):
         if taught.facts or taught.prototypes or is_annotated:
             session.loss = attrs["fit"](self.model, trees, taught)
             fit_modality(self.model.get_ref("modality"), trees, taught)
+            fit_sites(self.model.get_ref("sites"), trees, taught)
         if is_flat or decisions:
             signs = GENIA_SIGNS | supervision.schema.signs
             claims = Claims(
@@ -383,7 +386,7 @@ class EventExtractor(PipeWithBundledWeights):
             )
         scores = {
             name: {"p": counts.precision, "r": counts.recall, "f": counts.f1}
-            for name, counts in score_events(pairs).items()
+            for name, counts in score_events(as_annotated(pairs)).items()
         }
         totals = {f"events_{key}": value for key, value in scores.pop(TOTAL).items()}
         return {**totals, "events_per_type": scores}

@@ -27,10 +27,11 @@ def load_format_1(model: Model[Any, Any], stored: dict[str, Any]) -> None:
     root = old[stored["nodes"][0]["name"]]
     schema = _schema(root["schema"]) if "schema" in root else None
     model.initialize(Y=schema)
-    # The layers with weights are the same, and modality's are new and last.
+    # The layers with weights are the same, and those of modality and sites are new.
     params = [each for each in stored["params"] if each]
     if schema:
         params.append(_modality_params(model.get_ref("modality"), root.get("modality")))
+        params.append({})
     layers = [layer for layer in model.walk(order="dfs_pre") if layer.param_names]
     for layer, own in zip(layers, params, strict=True):
         for name, weights in own.items():

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from ..events.mentions import entity_type
-from ..events.schema import Role, Schema
+from ..events.schema import FOUND_SITE, Role, Schema
 from ..kernels.arrays import Flags, Ints
 from ..kernels.hashing import conjoin, hashes
 from ..syntax.trees import Trees
@@ -30,7 +30,7 @@ class Signatures:
                 number
             )
         self.types = list(members.values())  # by signature
-        self.signature_of = np.zeros(len(schema.types), np.int32)
+        self.signature_of = np.zeros(len(schema.types), int)
         roles: dict[tuple[int, str, int], list[Role]] = defaultdict(list)
         for signature, numbers in enumerate(self.types):
             self.signature_of[numbers] = signature
@@ -48,7 +48,10 @@ class Signatures:
         self.entity_types = sorted({entity_type(e).lower() for e in schema.entities})
         self.takes_entities = np.array(
             [
-                [*(any(_takes(r, e) for r in each) for e in self.entity_types), True]
+                [
+                    *(any(_takes(r, e) for r in each) for e in self.entity_types),
+                    each[0] != FOUND_SITE,
+                ]
                 for each in roles.values()
             ],
             bool,
@@ -61,6 +64,7 @@ class Signatures:
         )
         self.is_required = self.ranks == 0
         self.max_places = self.ranks.max(initial=0) + 1
+        self.is_modification = np.array([t.is_modification for t in schema.types], bool)
         self.type_keys = hashes(schema.names)
         self.signature_keys = hashes(members)
         self.role_keys = hashes(f"{role} {slot}" for _, role, slot in roles)

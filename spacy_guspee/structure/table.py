@@ -1,16 +1,21 @@
 """The events of a batch of trees, as arrays."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import islice, product
 from typing import Self
 
 import numpy as np
 
+from ..events.relations import SITE
 from ..events.structures import MAX_DEPTH, Event, Mention
 from ..kernels.arrays import Flags, Floats, Ints
 from ..kernels.hashing import conjoin, joined_keys
 from ..syntax.trees import Trees
 from .signatures import Signatures
+
+Sites = Mapping[int, Sequence[Mention]]  # by row
+MAX_VARIANTS = 144  # of one event: twelve sites in its Theme, and twelve in its Cause
 
 
 @dataclass
@@ -67,7 +72,9 @@ class EventTable:
         inner = np.append(cores, np.uint64(0))[self.inner]
         return cores, joined_keys("event", len(self), cores, *self.nodes.T, *inner.T)
 
-    def events(self, flags: Flags | None = None) -> list[list[Event]]:
+    def events(
+        self, flags: Flags | None = None, sites: Sites | None = None
+    ) -> list[list[Event]]:
         """Return each document's events, from a table that lists inner ones first.
 
         flags: [event, modality]
@@ -111,4 +118,24 @@ class EventTable:
                 Event(names[type_], triggers[key], tuple(arguments), score, *marks)
             )
             found[document].append(built[-1])
+        if sites:
+            by_event = {id(built[row]): own for row, own in sites.items()}
+            for document in np.unique(columns[0][list(sites)]).tolist():
+                found[document] = _with_sites(found[document], by_event)
         return found
+
+
+def _with_sites(events: list[Event], sites: Sites) -> list[Event]:
+    """Repeat an event, and those around it, for each of its sites. sites: By `id`."""
+    variants: dict[int, list[Event]] = {}
+    for event in events:
+        key, arguments = id(event), event.arguments
+        if key in sites or any(id(value) in variants for _, value in arguments):
+            options = [
+                [(role, own) for own in variants.get(id(value), [value])]
+                for role, value in arguments
+            ]
+            options += [[(SITE, site) for site in sites[key]]] if key in sites else []
+            ways = islice(product(*options), MAX_VARIANTS)
+            variants[key] = [replace(event, arguments=way) for way in ways]
+    return [own for event in events for own in variants.get(id(event), [event])]

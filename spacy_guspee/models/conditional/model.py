@@ -11,7 +11,8 @@ from ...events.schema import Schema
 from ...kernels.arrays import Floats, check_array, check_keys
 from ...learning.hashed import HashedLinear
 from ...structure.signatures import signatures_for
-from .batch import BITS, Batch, Parse, parse_promising
+from .batch import Batch, Parse, parse_promising
+from .features import BITS
 from .objective import Objective
 from .settings import ConditionalSettings, TrainingSettings
 from .training import fit_corpus

@@ -34,6 +34,7 @@ class Triggers(NamedTuple):
     signature: Ints
     priors: Floats  # [trigger, type]; -inf for a type that it cannot have
     likely_words: Ints
+    modifying_words: Ints
 
     def candidates(self, max_length: int, rows: Any = slice(None)) -> Candidates:
         words, signature = self.words[rows], self.signature[rows]
@@ -53,8 +54,11 @@ def lexicon_triggers(
     in_signature = signatures.signature_of == np.arange(len(signatures.types))[:, None]
     rows, signature = np.nonzero(np.isfinite(scores) @ in_signature.T)
     priors = np.where(in_signature[signature], scores[rows], -np.inf)
-    likely_words = words[np.nonzero(scores > settings.likely_trigger)[0]]
-    return Triggers(trees, signatures, words[rows], signature, priors, likely_words)
+    likely, types = np.nonzero(scores > settings.likely_trigger)
+    modifying = words[likely[signatures.is_modification[types]]]
+    return Triggers(
+        trees, signatures, words[rows], signature, priors, words[likely], modifying
+    )
 
 
 def link_priors(

@@ -66,6 +66,7 @@ class ConditionalSettings(Settings):
     past_a_trigger: float = -3.0  # for a path through a word that is a likely trigger
     likely_trigger: float = -2.0  # such a word scores more than this in the lexicon
 
+    context_features: bool = True  # the frames, and the words between a link's ends
     max_path_length: int = 4
     # Links seldom rescue a trigger that scores less, and it would cost most of the pairs.
     min_trigger_score: float = -4.0

@@ -13,17 +13,19 @@ from thinc.api import Model
 
 from ...database.facts import names_in
 from ...errors import InputError
+from ...events.schema import Schema
 from ...kernels.arrays import Flags, look_up
 from ...learning.hashed import WEIGHTS, feature_matrix
 from ...learning.optimizer import fit
 from ...learning.supervision import Supervision
 from ...structure.signatures import signatures_for
 from ...syntax.trees import Trees
-from .batch import BITS, Batch
+from .batch import Batch
 from .chart import build_chart
 from .coverage import share_from_text
 from .distant import DistantSupervision, text_keys
 from .fact_index import FactIndex
+from .features import BITS
 from .induction import build_lexicon
 from .lexicon import Lexicon
 from .objective import Objective
@@ -72,6 +74,7 @@ def fit_corpus(
         raise InputError(
             "No word in the text can be tied to an event type. Add prototypes, or more text."
         )
+    _pool_enzymes(lexicon, supervision.schema, model.attrs["settings"].likely_trigger)
     model.attrs.update(
         schema=supervision.schema, lexicon=list(lexicon), training=asdict(training)
     )
@@ -111,6 +114,15 @@ def fit_corpus(
     share = training.max_uncurated_ratio * is_curated.sum() / max(1, n_uncurated)
     objective.uncurated_weight *= min(1, share)
     return objective
+
+
+def _pool_enzymes(lexicon: Lexicon, schema: Schema, likely: float) -> None:
+    """If "phosphorylates" may trigger its enzyme's regulation, so may "deacetylates"."""
+    modifications = lexicon.scores[:, signatures_for(schema).is_modification]
+    cells = np.ix_(
+        (modifications > likely).any(axis=1), [t.sign == 1 for t in schema.types]
+    )
+    lexicon.scores[cells] = lexicon.scores[cells].max(axis=0, initial=-np.inf)
 
 
 def _weigh_database(

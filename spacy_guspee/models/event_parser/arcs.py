@@ -5,7 +5,7 @@ import numpy as np
 from ...kernels.arrays import Floats, Ints, ranges
 from ...kernels.hashing import joined_keys
 from ...learning.choices import Choices, binned, both, log_odds, valued
-from ...learning.features import Words, pair_features
+from ...learning.features import Words, add_words_between, pair_features
 from ...learning.hashed import Bag, Features
 from ...structure.candidates import Candidates
 from ...syntax.paths import Paths
@@ -15,7 +15,6 @@ from .settings import ParserSettings
 from .vertices import ENTITY, Vertices
 
 BITS = 19
-MAX_WORDS_BETWEEN = 6  # that are read as features
 OTHER_SENTENCE = 1 << 8  # a code for `Paths.coordination` that no path has
 
 
@@ -71,7 +70,8 @@ def arc_choices(arcs: Arcs, words: Words, guesses: Guesses) -> Choices:
     """Each pair chooses one label, or none."""
     signatures, size = arcs.signatures, len(arcs.pair)
     own, shared = pair_features(words, arcs)
-    _add_words_between(own, arcs, words)
+    add_words_between(own, words, arcs.paths)
+    _add_far_heads(own, arcs, words)
     _add_reduced_sentence(own, shared, arcs)
     roles = signatures.role_keys[arcs.place]
     places = signatures.place_keys[arcs.place]
@@ -109,18 +109,9 @@ def arc_choices(arcs: Arcs, words: Words, guesses: Guesses) -> Choices:
     return Choices(both(indicators, valued(slopes, BITS)), arcs.pair)
 
 
-def _add_words_between(bag: Bag, arcs: Arcs, words: Words) -> None:
-    source, target = arcs.paths.sources, arcs.paths.targets
-    gaps = (np.abs(target - source) - 1).clip(min=0)
-    rows, between = ranges(
-        np.minimum(source, target) + 1, np.where(gaps <= MAX_WORDS_BETWEEN, gaps, 0)
-    )
-    is_after = (target > source)[rows]
-    bag.add("word between", is_after, words.stem[between], rows=rows)
-    bigram = words.tag[between], words.tag[between + 1]
-    bag.add("tags between", is_after, *bigram, rows=rows)
+def _add_far_heads(bag: Bag, arcs: Arcs, words: Words) -> None:
     far = np.flatnonzero(arcs.paths.coordination >= OTHER_SENTENCE)
-    rows, children = words.children(source[far])
+    rows, children = words.children(arcs.paths.sources[far])
     bag.add("child of a far head", words.stem[children], rows=far[rows])
 
 

@@ -26,7 +26,7 @@ def with_taught_events(
     supervision: Supervision,
     settings: ParserTraining,
 ) -> Supervision:
-    """Return supervision by annotations alone, with the teacher's for plain text."""
+    """Return supervision without a database, in which the teacher annotates plain text."""
     annotations = [list(events or ()) for events in supervision.annotations]
     is_plain = np.array([events is None for events in supervision.annotations])
     if len(sentences := np.flatnonzero(is_plain[trees.documents])):
@@ -47,7 +47,7 @@ def with_taught_events(
             found = guide.predict((batch, ())).events(settings.known_threshold).events()
             for kept, events in zip(annotations[documents], found, strict=True):
                 kept += in_text_order(filter(is_trusted, events))
-    return replace(supervision, facts=(), prototypes={}, annotations=annotations)
+    return replace(supervision, facts=(), annotations=annotations)
 
 
 def _sorted(fact: Fact) -> Fact:

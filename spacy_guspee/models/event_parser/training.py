@@ -26,6 +26,8 @@ from .settings import ParserTraining
 from .teacher import fitted, with_taught_events
 from .vertices import Vertices
 
+RUN_LENGTH = 50  # annotated sentences, so that few documents are in two folds
+
 
 def fit_corpus(
     model: Model[Any, Any],
@@ -163,12 +165,13 @@ class Stages:
 
 
 def _sentence_folds(trees: Trees, anchor_nodes: Ints, count: int) -> Ints:
-    """Cut the corpus into runs of sentences, with as many annotated ones in each."""
+    """Deal out runs of sentences, so that each fold has its share of every corpus."""
     annotated = np.unique(trees.sentences[anchor_nodes])
     if len(annotated) < count:
         raise InputError(
             f"The event parser cross-validates, so it needs events in at least {count} "
             f"sentences, and found them in {len(annotated)}. Add more documents."
         )
-    starts = annotated[np.arange(1, count) * len(annotated) // count]
-    return starts.searchsorted(np.arange(len(trees.documents)), "right")
+    runs = count * max(1, len(annotated) // (count * RUN_LENGTH))
+    starts = annotated[np.arange(1, runs) * len(annotated) // runs]
+    return starts.searchsorted(np.arange(len(trees.documents)), "right") % count

@@ -1,0 +1,1 @@
+"""Which residues of its Theme a modification is made at."""
