@@ -14,6 +14,7 @@ DESCRIBED = (
     "active {}|purified {}|nuclear {}|FLAG-{}|HA-{}|GST-{}|GFP-tagged {}|wild-type {}|the enzyme {}"
 )
 AGENTS = {
+    0: "mutant {}|a {} mutant|mutation of {}|{} mutations|an antibody to {}|phosphorylation of {}",
     1: "{} overexpression|overexpression of {}|ectopic expression of {}|forced expression of {}|"
     "{} treatment|treatment with {}|{} stimulation|activation of {}|{} activation|recombinant {}|"
     "exogenous {}|constitutively active {}|overexpressing {}|re-expression of {}|"

@@ -76,7 +76,7 @@ class Writer:
     def agent(self, plain: float = 0.55) -> Phrase:
         if self.rng.random() < plain:
             return self.names(described=True)
-        sign, names = self.rng.choice([1, -1, -1]), self.names(0.06)
+        sign, names = self.rng.choices([1, -1, 0], [3, 6, 0.7])[0], self.names(0.06)
         return names._replace(
             text=self.one(words.AGENTS[sign]).format(names.text), sign=sign
         )

@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from scipy.sparse import csr_matrix, vstack
+from scipy.sparse import vstack
 
 from ...events.structures import TextFact
 from ...kernels.arrays import Ints
 from ...syntax.paths import Paths
 from ...syntax.trees import Trees
 from .evidence import UNCITED, Bag, Claims
-from .model import MentionPairs
+from .model import MentionPairs, Rows
 from .relations import Relations
 from .settings import PairSettings, PairTraining
 
@@ -75,15 +75,17 @@ class Sample:
 
     def read(
         self, relations: Relations, event_facts: EventFacts | None
-    ) -> tuple[csr_matrix, csr_matrix, Paths]:
-        """Return the pairs' hashed features, their lifts, and their paths in all the trees."""
-        features, lifts, paths, first_node = [], [], [], 0
+    ) -> tuple[Rows, Paths]:
+        """Return the pairs' rows, with features as hashed, and their paths in all the trees."""
+        features, signs, lifts, paths, first_node = [], [], [], [], 0
         kept = np.split(self._is_kept, np.cumsum(list(map(len, self._parts))))
         for (_, part), is_kept in zip(self.trees.parts(), kept, strict=False):
             pairs = MentionPairs(
                 part, self.settings, event_facts(part) if event_facts else ()
             )
-            features.append(pairs.features()[is_kept].astype(bool))
+            hashed, composed = pairs.features()
+            features.append(hashed[is_kept].astype(bool))
+            signs.append(composed[is_kept])
             lifts.append(pairs.lifts(relations)[is_kept])
             *nodes, coordination = pairs.paths.select(is_kept)
             paths.append(
@@ -91,4 +93,6 @@ class Sample:
             )
             first_node += len(part)
         columns = map(np.concatenate, zip(*paths, strict=True))
-        return vstack(features, "csr"), vstack(lifts, "csr"), Paths(*columns)
+        return Rows(
+            vstack(features, "csr"), np.vstack(signs), vstack(lifts, "csr")
+        ), Paths(*columns)

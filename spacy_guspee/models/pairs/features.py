@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 from scipy.sparse import csr_matrix
 
-from ...kernels.arrays import Ints, is_in, join, ranges
+from ...kernels.arrays import Flags, Ints, is_in, join, ranges
 from ...kernels.hashing import WordTable, conjoin, hash_string, hashes, joined_keys
 from ...learning.features import DISTANCES, Words
 from ...learning.hashed import Bag, Features
@@ -18,10 +18,11 @@ from .settings import PairSettings
 BITS = 22
 MAX_BETWEEN, NEAR = 30, 8  # words between two mentions
 MAX_CONTEXTS = 12  # read of one name in one document
-MODIFIERS = hashes(["amod", "compound", "advmod", "dep"])
+MODIFIERS = hashes(["amod", "compound", "advmod", "dep", "hyphen"])
 # "Polyubiquitylated" and "ubiquitination" are one word.
 CORE = re.compile(r"(?:poly|mono|di|tri|hyper|auto|co|trans)?(.{,7})", re.S)
 
+MEANS = hashes(["advcl:by", "advcl:through", "advcl:via", "nmod:through", "nmod:via"])
 MICRO_RNA = re.compile(r"(?:[a-z]{3}-)?(?:mir(?:na)?|micro-?rna|let)-?\d", re.I)
 _is_micro_rna = WordTable(lambda word: bool(MICRO_RNA.match(word)), 1)
 
@@ -31,15 +32,14 @@ def _describer(settings: PairSettings) -> WordTable:
     classes = {
         stem(w): name for name, words in settings.classes.items() for w in words.split()
     }
-    lowering = settings.lowering.split()
 
     def describe(word: str) -> list[int]:
         root = stem(word)
         name = classes.get(root)
         core = CORE.match(root)[1]  # type: ignore[index]
-        return [hash_string(name) if name else 0, hash_string(core), name in lowering]
+        return [hash_string(name) if name else 0, hash_string(core)]
 
-    return WordTable(describe, 3)
+    return WordTable(describe, 2)
 
 
 def mention_pairs(trees: Trees, settings: PairSettings) -> Paths:
@@ -57,11 +57,29 @@ def mention_pairs(trees: Trees, settings: PairSettings) -> Paths:
     ]
 
 
+def _words_passed(trees: Trees, paths: Paths) -> tuple[Ints, Ints]:
+    """Return the tops, and the words between the ends, with -1 in the gaps.
+
+    A path passes the first word of a list, but the item that it enters by says more: in
+    "A binds B and activates C", "activates" joins A and C.
+    """
+    sides = paths.source_side, paths.target_side
+    top = paths.tops
+    for last in map(paths.last_of, sides):
+        top = np.where(
+            (last >= 0) & (trees.heads[last] != paths.tops), trees.heads[last], top
+        )
+    up, down = (
+        np.where(side[:, 1:] < 0, -1, trees.heads[side[:, :-1]]) for side in sides
+    )
+    turns = (sides[0][:, 0] >= 0) & (sides[1][:, 0] >= 0)
+    return top, np.column_stack([up, np.where(turns, top, -1), down])
+
+
 def joining_words(trees: Trees, paths: Paths, settings: PairSettings) -> Ints:
     """Return each path's top, unless only another of its words has a class."""
-    nodes = np.column_stack(
-        [paths.tops, paths.target_side[:, 1:], paths.source_side[:, 1:]]
-    )
+    top, inside = _words_passed(trees, paths)
+    nodes = np.column_stack([top, inside[:, ::-1]])
     has_class = np.zeros(nodes.shape, bool)
     is_word = (nodes >= 0) & (trees.mention_at[nodes] < 0)
     has_class[is_word] = (
@@ -73,14 +91,17 @@ def joining_words(trees: Trees, paths: Paths, settings: PairSettings) -> Ints:
     return nodes[np.arange(len(nodes)), has_class.argmax(axis=1)]
 
 
-def pair_features(trees: Trees, paths: Paths, settings: PairSettings) -> csr_matrix:
+def pair_features(
+    trees: Trees, paths: Paths, settings: PairSettings
+) -> tuple[csr_matrix, Ints]:
+    """Also return [pair, kind]: the product of the signs along its path."""
     described, every = _Describer(trees, paths, settings), np.arange(len(paths.sources))
     described.add_path()
     described.add_ends()
     described.add_words_between()
     described.add_context()
     part = described.bag, every, np.zeros(len(every), np.uint64), every
-    return Features([part], len(every), BITS).matrix()
+    return Features([part], len(every), BITS).matrix(), described.signs
 
 
 def _logged(counts: Ints, most: int) -> Ints:
@@ -92,17 +113,17 @@ class _Describer:
         self.trees, self.paths, self.words = trees, paths, Words(trees)
         self.source, self.target = paths.sources, paths.targets
         self.is_after, self.bag = self.target > self.source, Bag(len(self.source))
+        self.top, self.inside = _words_passed(trees, paths)
         # By node; -1 reads as zero.
-        described = np.zeros((len(trees) + 1, 3), np.uint64)
+        described = np.zeros((len(trees) + 1, 2), np.uint64)
         described[:-1] = (
             _describer(settings)(trees.words) * (trees.mention_at < 0)[:, None]
         )
-        self.kind, core, self.lowers = described.T.copy()
+        self.kind, core = described.T.copy()
         self.core = np.where(core == 0, self.words.stem, core)
         self.broad = np.where(
             self.kind > 0, self.kind, self.words.tag
         )  # a class, or a tag
-        self.lowers_head = self.lowers * is_in(self.words.label, MODIFIERS)
         before = self.words.entities_before
         self.n_between = np.abs(before[self.target] - before[self.source]).clip(max=5)
 
@@ -117,8 +138,8 @@ class _Describer:
         )
         sides, inside, top = (
             (paths.source_side, paths.target_side),
-            paths.inside,
-            paths.tops,
+            self.inside,
+            self.top,
         )
         up, down = (label[side] for side in sides)
         path = joined_keys("path", bag.size, *up.T, *down.T)
@@ -131,6 +152,9 @@ class _Describer:
         bag.add("shape", n_up, n_down, is_after)
         bag.add("length", n_up + n_down, paths.coordination)
         bag.add("turn", turn, is_after)
+        has_subject = trees.marks(trees.heads[trees.has_label("nsubj", "nsubjpass")])
+        is_conjunct = top != paths.tops
+        bag.add("conjunct", is_conjunct, is_conjunct & has_subject[top], turn)
         for name, of in (("core", core), ("broad", broad)):
             bag.add(f"{name} path", path, *of[inside].T)
             bag.add(f"{name} turn", turn, of[top])
@@ -164,9 +188,11 @@ class _Describer:
         bag.add("passed length", broad[passed], (n_up + n_down)[on], rows=on)
 
         rows, children = self.words.children(passed)
-        is_aside = (np.hstack(sides)[on[rows]] != children[:, None]).all(axis=1)
+        is_aside = (np.hstack([*sides, inside])[on[rows]] != children[:, None]).all(
+            axis=1
+        )
         rows, children = rows[is_aside], children[is_aside]
-        pairs, holder = on[rows], broad[passed[rows]]
+        pairs, holder, where_aside = on[rows], broad[passed[rows]], where[rows]
         bag.add("aside", core[children], where[rows], rows=pairs)
         bag.add(
             "aside class", broad[children], label[children], where[rows], rows=pairs
@@ -174,16 +200,47 @@ class _Describer:
         bag.add("aside of", broad[children], holder, rows=pairs)
         bag.add("aside label", label[children], holder, where[rows], rows=pairs)
 
-        # Two losses make a gain.
-        flips = np.bincount(on, self.lowers[passed], bag.size)
-        flips = flips + np.bincount(pairs, self.lowers_head[children], bag.size)
-        for end in (self.source, self.target):
-            rows, children = self.words.children(end)
-            flips += np.bincount(rows, self.lowers_head[children], bag.size)
-        count = flips.astype(np.int64)
-        bag.add("flips", count.clip(max=3), kind[top] > 0)
-        bag.add("parity", count % 2, chains[1])
-        bag.add("parity turn", count % 2, top_up, kind[top] > 0, is_after)
+        end_rows, end_children = self.words.children(
+            np.append(self.source, self.target)
+        )
+        modifiers = np.append(children, end_children)
+        is_used = is_in(label[modifiers], MODIFIERS) & ~self._is_of(
+            modifiers, "inhibitor"
+        )
+        rows = np.append(on, np.append(pairs, end_rows % bag.size)[is_used])
+        places = np.append(
+            where, np.append(where_aside, 2 * (end_rows >= bag.size))[is_used]
+        )
+        # In "A inhibits growth by inducing B", the top says nothing of B.
+        is_counted = (places != 1) | ~is_in(top_down, MEANS)[rows]
+        nodes = np.append(passed, modifiers[is_used])
+        flips = self._flips(
+            rows[is_counted], nodes[is_counted], places[is_counted] == 0
+        )
+        self.signs = 1 - 2 * (flips % 2)
+        bag.add("flips", flips[:, 0].clip(max=3), kind[top] > 0)
+        bag.add("parity", flips[:, 0] % 2, chains[1])
+        bag.add("parity turn", flips[:, 0] % 2, top_up, kind[top] > 0, is_after)
+
+    def _is_of(self, nodes: Ints, *classes: str) -> Flags:
+        return is_in(self.kind[nodes], hashes(classes))
+
+    def _flips(self, rows: Ints, nodes: Ints, is_of_source: Flags) -> Ints:
+        """Count the words that turn the sign of an effect, and of a modification."""
+
+        def count(is_counted: Flags) -> Ints:
+            return np.bincount(rows[is_counted], minlength=self.bag.size)
+
+        # "siRNA knockdown" is one loss.
+        is_loss = self._is_of(nodes, "loss")
+        shared = count(self._is_of(nodes, "down", "inhibitor"))
+        shared += sum(
+            count(is_loss & side) > 0 for side in (is_of_source, ~is_of_source)
+        )
+        own = (
+            count(self._is_of(nodes, name)) > 0 for name in ("degradation", "reverse")
+        )
+        return np.column_stack([shared + more for more in own])
 
     def add_ends(self) -> None:
         trees, paths, bag = self.trees, self.paths, self.bag
@@ -210,8 +267,8 @@ class _Describer:
             rows = np.flatnonzero(
                 _is_micro_rna(map(trees.words.__getitem__, end.tolist()))
             )
-            bag.add(f"microRNA {name}", core[paths.tops[rows]], rows=rows)
-            bag.add(f"microRNA class {name}", broad[paths.tops[rows]], rows=rows)
+            bag.add(f"microRNA {name}", core[self.top[rows]], rows=rows)
+            bag.add(f"microRNA class {name}", broad[self.top[rows]], rows=rows)
             first = trees.first_conjuncts[end]
             bag.add(f"head {name}", label[first], core[trees.heads[first]])
             rows, children = self.words.children(end)
@@ -259,6 +316,11 @@ class _Describer:
         place = (nodes > source[rows]).astype(int) + (nodes > target[rows])
         bag.add("class in sentence", self.kind[nodes], place, rows=rows)
         bag.add("core in sentence", self.core[nodes], rows=rows)
+        rows = rows[self._is_of(nodes, "respectively")]
+        is_later = trees.has_label("conj")
+        bag.add(
+            "respectively", is_later[source[rows]] == is_later[target[rows]], rows=rows
+        )
 
         entities, documents = (
             np.flatnonzero(trees.mention_at >= 0),

@@ -26,24 +26,24 @@ class Rows(NamedTuple):
     """The linear layer's input, by pair."""
 
     features: csr_matrix
+    signs: Ints  # [pair, 2]: see `pair_features`
     lifts: csr_matrix  # [pair, relation]: how far an event raises its prior
 
 
 def Linear() -> Model[Rows, Floats]:
-    """score = prior + features · W · factors + lift × trust in the events"""
+    """score = prior + the factors + the composed sign + lift × trust in the events"""
     attrs = {"settings": PairSettings(), "aspects": [], "dropout_rate": 0.0}
     attrs["columns"] = np.zeros(0, np.uint32)  # W's rows, as hashed features
-    params: Any = {"W": np.zeros((0, 0), "f"), "trust": np.full(1, 1 / TRUST_RATE, "f")}
+    params: Any = {"W": np.zeros((0, 2), "f"), "trust": np.full(1, 1 / TRUST_RATE, "f")}
     return Model("pair_linear", forward, attrs=attrs, params=params)
 
 
 def forward(
     model: Model[Any, Any], rows: Rows, is_train: bool
 ) -> tuple[Floats, Callable[[Floats], None]]:
-    features, factors = (
-        rows.features,
-        relations_for(tuple(model.attrs["aspects"])).factors,
-    )
+    features, relations = rows.features, relations_for(tuple(model.attrs["aspects"]))
+    factors = np.vstack([relations.factors, relations.composed])
+    scales = np.hstack([np.ones((len(rows.signs), len(relations.factors))), rows.signs])
     if is_train and (dropout := model.attrs["dropout_rate"]):
         is_kept = (
             np.frombuffer(np.random.bytes(features.nnz), np.uint8) >= 256 * dropout
@@ -55,10 +55,12 @@ def forward(
     lifts = TRUST_RATE * rows.lifts.toarray()
 
     def backprop(d_scores: Floats) -> None:
-        model.inc_grad("W", features.T @ (d_scores @ factors.T).astype(np.float32))
+        model.inc_grad(
+            "W", features.T @ (scales * (d_scores @ factors.T)).astype(np.float32)
+        )
         model.inc_grad("trust", np.float32([np.vdot(d_scores, lifts)]))  # type: ignore
 
-    learned = (features @ model.get_param("W")) @ factors
+    learned = (scales * (features @ model.get_param("W"))) @ factors
     return model.attrs["settings"].prior + learned + lifts * model.get_param(
         "trust"
     ), backprop
@@ -117,7 +119,7 @@ class MentionPairs:
         )
         return sparse
 
-    def features(self) -> csr_matrix:
+    def features(self) -> tuple[csr_matrix, Ints]:
         return pair_features(self.trees, self.paths, self.settings)
 
 
@@ -165,9 +167,9 @@ class PairScorer:
 
     def predict(self, pairs: MentionPairs) -> Floats:
         """Return [pair, relation]: the chance that the sentence says so."""
-        relations = self.relations
+        relations, (features, signs) = self.relations, pairs.features()
         scores = self.linear.predict(
-            Rows(self.known(pairs.features()), pairs.lifts(relations))
+            Rows(self.known(features), signs, pairs.lifts(relations))
         )
         if self.encoder:
             rows = relations.marginals(scores).max(axis=1) >= self.settings.min_encoded
@@ -188,7 +190,7 @@ class PairScorer:
         check_keys("features", columns := self.linear.attrs["columns"])
         if columns.max(initial=0) >> BITS:
             raise ValueError("a feature is out of range")
-        shape = len(columns), len(self.relations.factors)
+        shape = len(columns), len(self.relations.output_names)
         check_array("weights", self.linear.get_param("W"), shape)
         check_array("weights", self.linear.get_param("trust"), (1,))
         if encoder:

@@ -49,6 +49,15 @@ class Relations:
         self.factors = np.zeros((len(members), len(self)), np.float32)
         for row, columns in enumerate(members.values()):
             self.factors[row, columns] = 1
+        # These two score the sign that the path's words multiply to, against the other.
+        self.composed = np.float32(
+            [self.net_signs * (self.kinds == k) for k in (EFFECT, MODIFICATION)]
+        )
+        self.output_names = [
+            *self.factor_names,
+            "composed effect",
+            "composed modification",
+        ]
         # [relation, label]: "controls-X-of" in a database is met by either sign.
         is_open = (self.net_signs == 0) & (self.aspect_of != GENERAL)
         implies = (self.aspect_of[:, None] == self.aspect_of) & is_open

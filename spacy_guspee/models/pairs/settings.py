@@ -16,8 +16,7 @@ MODIFYING = (
     "polyubiquitinate polyubiquitylate monoubiquitinate monoubiquitylate acetylate methylate "
     "dimethylate trimethylate monomethylate sumoylate neddylate palmitoylate glycosylate "
     "glcnacylate hydroxylate farnesylate geranylgeranylate ribosylate parylate cleave "
-    "cleavage modify modification dephosphorylate deubiquitinate deubiquitylate "
-    "deacetylate demethylate desumoylate deneddylate depalmitoylate deglycosylate"
+    "cleavage modify modification"
 )
 
 
@@ -39,7 +38,7 @@ class PairSettings(Settings):
             "compromise weaken downmodulate transrepress hamper hinder decline curb",
             "loss": "knockdown knockout knock knocked silence deplete delete deficiency "
             "deficient loss lack absence ablate null ko kd sirna shrna rnai antisense "
-            "defective dominant dead neutralize si sh",
+            "defective dead inactive neutralize si sh",
             "gain": "overexpress overexpression ectopic exogenous transfect cotransfect "
             "coexpress forced enforced constitutively recombinant treatment treat addition "
             "exposure expose administration",
@@ -64,11 +63,15 @@ class PairSettings(Settings):
             "transcription": "transcription transcriptional transcriptionally promoter "
             "gene element reporter",
             "degradation": "degrade degradation proteolysis proteolytic turnover "
-            "destruction proteasomal proteasome breakdown stability",
+            "destruction proteasomal proteasome breakdown",
+            "stability": "stability",
             "location": "translocate translocation localize localization localise export "
             "import transport accumulate retention retain traffic internalize",
             "activity": "activity function signaling signalling pathway",
             "modify": MODIFYING,
+            "reverse": "dephosphorylate deubiquitinate deubiquitylate deacetylate demethylate "
+            "desumoylate deneddylate depalmitoylate deglycosylate",
+            "respectively": "respectively",
             "enzyme": "kinase phosphatase ligase e3 deubiquitinase acetyltransferase "
             "deacetylase methyltransferase demethylase protease enzyme transferase",
             "not": "not no neither nor without fail failure unable never cannot "
@@ -83,8 +86,6 @@ class PairSettings(Settings):
             "direct": "direct directly physical physically",
         }
     )
-    # The signs that multiply along a path.
-    lowering: str = "down loss inhibitor degradation"
     max_path_length: int = 7
     prior: float = -6.0  # the score of a relation that no event gives
     min_encoded: float = (

@@ -101,11 +101,11 @@ class Lesson:
         self.is_recorded, self.is_free, self.is_rejected = claims.labels(
             sample.bags, self.relations
         )
-        features, lifts, self.paths = sample.read(self.relations, event_facts)
-        self.blank = self._widened(start, features)
+        rows, self.paths = sample.read(self.relations, event_facts)
+        self.blank = self._widened(start, rows.features)
         if not event_facts:
             self.blank.linear.set_param("trust", np.zeros(1, "f"))  # type: ignore[arg-type]
-        self.rows = Rows(self.blank.known(features), lifts)
+        self.rows = rows._replace(features=self.blank.known(rows.features))
         self.start = self.marginals(self.blank)
         # Where the database is silent, what was known stays, and so does a label that it lacks.
         is_known = np.isin(self.relations.aspect_of, start.relations.aspects)
@@ -118,9 +118,9 @@ class Lesson:
         earlier = start.linear.attrs["columns"]
         is_common = np.bincount(features.indices) >= self.training.min_feature_count
         columns = np.union1d(earlier, np.flatnonzero(is_common))
-        names = self.relations.factor_names
+        names = self.relations.output_names
         weights = np.zeros((len(columns), len(names)), np.float32)
-        factors = np.array(list(map(names.index, start.relations.factor_names)), int)
+        factors = np.array(list(map(names.index, start.relations.output_names)), int)
         weights[np.ix_(look_up(columns, earlier.astype(columns.dtype)), factors)] = (
             start.linear.get_param("W")
         )
@@ -137,7 +137,7 @@ class Lesson:
         return self.relations.marginals(np.vstack(scores))
 
     def _select(self, rows: Ints) -> Rows:
-        return Rows(self.rows.features[rows], self.rows.lifts[rows])
+        return Rows._make(column[rows] for column in self.rows)
 
     def evidence(self, rows: Ints, coverage: Any, marginals: Floats) -> Evidence:
         return Evidence(
