@@ -57,7 +57,10 @@ def fit_pairs(
     threshold = start.settings.marginal(threshold)
     sample = Sample(trees, ids, claims, start.settings, training)
     progress = Progress(claims.size, len(sample.met))
-    if not (aspects := sample.aspects(training.min_facts)):
+    aspects = sample.aspects(training.min_facts)
+    if start.encoder and not encoder:  # it stays, and knows no other aspects
+        aspects &= set(start.relations.aspects)
+    if not aspects:
         return start, progress
     lesson = Lesson(start, sample, claims, aspects, event_facts, training)
     progress.decisions = sum(verdict is not None for _, verdict in sample.met)
@@ -77,7 +80,7 @@ def fit_pairs(
     if encoder:
         evidence = lesson.evidence(every, coverage, marginals)
         encoder.fit(trees, lesson.paths, evidence, start.settings.prior, training)
-        scorer.encoder = encoder
+    scorer.encoder = encoder or start.encoder
     weights: Any = scorer.linear.get_param("W")
     kept = np.sort(np.argsort(-np.abs(weights).max(axis=1))[: training.max_features])
     scorer.set_weights(scorer.linear.attrs["columns"][kept], weights[kept])
