@@ -12,7 +12,6 @@ from thinc.api import Model, deserialize_attr, serialize_attr
 from ...events.relations import BINDS, read_relation
 from ...events.structures import TextFact
 from ...kernels.arrays import Floats, Ints, check_array, check_keys, look_up
-from ...learning.choices import log_odds
 from ...syntax.paths import Paths
 from ...syntax.trees import Trees, position
 from .features import BITS, mention_pairs, pair_features
@@ -114,9 +113,7 @@ class MentionPairs:
                 rows = [row, self.reverse[row]] if relation == BINDS else row
                 lifts[rows, relations.columns[relation]] = fact.score
         sparse = csr_matrix(lifts)
-        sparse.data = (
-            self.settings.temperature * log_odds(sparse.data) - self.settings.prior
-        )
+        sparse.data = self.settings.log_odds(sparse.data) - self.settings.prior
         return sparse
 
     def features(self) -> tuple[csr_matrix, Ints]:

@@ -6,8 +6,10 @@ A class only lets its words share features. Their weights all start at zero.
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 from scipy.special import expit, logit
 
+from ...learning.choices import log_odds
 from ...learning.optimizer import Schedule
 from ...settings import Settings, mapping
 
@@ -91,13 +93,19 @@ class PairSettings(Settings):
     min_encoded: float = (
         0.002  # an encoder reads only the pairs with a likelier relation
     )
-    temperature: float = 1.5  # fitted marginals are too sure, either way
+    # Fitted marginals are too sure, so a fact's score is on a flatter scale.
+    temperature: float = 1.75
+    shift: float = 0.45
 
     def score(self, marginals: Any) -> Any:
-        return expit(logit(marginals) / self.temperature)
+        return expit((logit(marginals) - self.shift) / self.temperature)
+
+    def log_odds(self, scores: Any) -> Any:
+        """Of the marginals that have these scores."""
+        return log_odds(np.asarray(scores)) * self.temperature + self.shift
 
     def marginal(self, score: float) -> float:
-        return float(expit(logit(score) * self.temperature))
+        return float(expit(self.log_odds(score)))
 
 
 @dataclass(frozen=True, eq=False)
