@@ -183,7 +183,10 @@ class PairScorer:
 
     def __setstate__(self, stored: bytes) -> None:
         linear, encoder = srsly.msgpack_loads(stored)
-        self.linear, self.encoder = Linear().from_bytes(linear), None
+        self.linear, self.encoder, parts = Linear(), None, srsly.msgpack_loads(linear)
+        if not srsly.msgpack_loads(parts["attrs"][0]["aspects"]):
+            return  # untrained, so its settings decide nothing
+        self.linear.from_dict(parts)
         check_keys("features", columns := self.linear.attrs["columns"])
         if columns.max(initial=0) >> BITS:
             raise ValueError("a feature is out of range")
