@@ -51,8 +51,13 @@ def round_weights(pipe: Any) -> None:
     """Coarse weights score as well as fine ones, and take a fifth of the wheel's bytes."""
     for layer in pipe.model.walk():
         if WEIGHTS in layer.param_names:
-            weights = layer.get_param(WEIGHTS)
-            layer.set_param(WEIGHTS, np.round(weights * STEPS) / STEPS + 0)
+            _round(layer, WEIGHTS, STEPS)
+    if scorer := pipe.model.attrs.get("pairs"):
+        _round(scorer.linear, "W", 2 * STEPS)  # its weights are many and small
+
+
+def _round(layer: Any, name: str, steps: int) -> None:
+    layer.set_param(name, np.round(layer.get_param(name) * steps) / steps + 0)
 
 
 def needed_strings(nlp: Language) -> list[str]:

@@ -11,6 +11,7 @@ from zlib import crc32
 import srsly
 import typer
 
+from spacy_guspee.cli.parse import parse
 from spacy_guspee.events.fact_scoring import MODIFICATIONS, OUT_OF_SCOPE, GoldDocument
 from spacy_guspee.events.relations import Relation
 from spacy_guspee.formats.fact_files import read_gold
@@ -30,7 +31,7 @@ Example = tuple[dict[str, Any], list[dict[str, Any]]]  # a document and its fact
 
 
 def main(output: Path) -> None:
-    """Write SOURCE.jsonl and SOURCE-facts.jsonl to OUTPUT."""
+    """Write SOURCE.jsonl, SOURCE.spacy and SOURCE-facts.jsonl to OUTPUT."""
     held_out = held_out_pmids()
     golds = read_gold(corpus_folder("regulatome") / "train.jsonl")
     output.mkdir(parents=True, exist_ok=True)
@@ -57,7 +58,9 @@ def is_for_tuning(id_: str) -> bool:
 
 def write(output: Path, name: str, examples: Iterable[Example]) -> None:
     documents, facts = zip(*examples, strict=True)
-    srsly.write_jsonl(output / f"{name}.jsonl", documents)
+    text = output / f"{name}.jsonl"
+    srsly.write_jsonl(text, documents)
+    parse([text], text.with_suffix(".spacy"), overwrite=True)
     srsly.write_jsonl(
         output / f"{name}-facts.jsonl", (fact for own in facts for fact in own)
     )

@@ -137,5 +137,5 @@ class PairTraining(Schedule):
 
     undecided: float = 0.01  # the coverage, where decisions are all the evidence
 
-    encoder_passes: int = 4
+    encoder_passes: int = 6
     encoder_rate: float = 1.5e-4

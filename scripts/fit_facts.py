@@ -1,0 +1,40 @@
+"""Train a new scorer of facts on top of the bundled events, from what `scripts.facts` wrote."""
+
+from pathlib import Path
+from typing import Any
+
+import typer
+
+import spacy_guspee
+from spacy_guspee.models.pairs.model import PairScorer
+from spacy_guspee.pipeline.training import copy_pipe, train_extractor
+
+
+def main(
+    folder: Path,
+    output: Path,
+    sources: list[str],
+    encoder: str | None = None,
+    seed: int = 0,
+) -> None:
+    """Write to OUTPUT the bundled pipeline, with a scorer that learned from FOLDER's SOURCES."""
+    bundled = spacy_guspee.load()
+    start: Any = bundled.remove_pipe("guspee")[1]
+    start.model.attrs["pairs"] = PairScorer()
+    linker: Any = bundled.get_pipe("guspee_names")
+    trained = train_extractor(
+        "default",
+        [folder / f"{name}.spacy" for name in sources],
+        database=[folder / f"{name}-facts.jsonl" for name in sources],
+        seed=seed,
+        names=linker.names,
+        start=start,
+        encoder=encoder,
+    )
+    copy_pipe("guspee", trained, bundled)
+    output.parent.mkdir(parents=True, exist_ok=True)
+    bundled.to_disk(output)
+
+
+if __name__ == "__main__":
+    typer.run(main)
