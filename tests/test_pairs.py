@@ -115,7 +115,7 @@ def test_a_citation_says_which_document_states_the_fact():
 )
 def test_a_fact_says_as_much_as_reaches_the_threshold(chances, expected):
     marginals = np.array([[chances.get(relation, 0) for relation in RELATIONS.listed]])
-    found = RELATIONS.decode(marginals, 0.25)
+    found = RELATIONS.decode(marginals, dict.fromkeys(RELATIONS.kinds, 0.25))
     assert sorted(str(relation) for relation, rows, _ in found if len(rows)) == expected
 
 

@@ -12,6 +12,7 @@ from ..events.structures import TextFact
 from ..kernels.arrays import Ints
 from ..models.pairs.features import joining_words
 from ..models.pairs.model import MentionPairs, PairScorer
+from ..models.pairs.relations import kind_of
 from ..structure.signatures import signatures_for
 from ..structure.table import EventTable
 from ..syntax.trees import Trees
@@ -49,9 +50,11 @@ def scored_facts(
         return found
     marginals = scorer.predict(pairs)
     listed: list[tuple[Relation, int, float]] = []
-    least = scorer.settings.marginal(max(threshold, MIN_THRESHOLD))
+    least = scorer.settings.thresholds(max(threshold, MIN_THRESHOLD))
     for relation, rows, chances in scorer.relations.decode(marginals, least):
-        scores = scorer.settings.score(chances.clip(max=1)).tolist()
+        scores = scorer.settings.score(
+            kind_of(relation.aspect), chances.clip(max=1)
+        ).tolist()
         listed += zip([relation] * len(rows), rows.tolist(), scores, strict=True)
     rows = np.array([row for _, row, _ in listed], int)
     paths = pairs.paths.select(rows)

@@ -15,7 +15,7 @@ from ...kernels.arrays import Floats, Ints, check_array, check_keys, look_up
 from ...syntax.paths import Paths
 from ...syntax.trees import Trees, position
 from .features import BITS, mention_pairs, pair_features
-from .relations import Relations, relations_for
+from .relations import Relations, kind_of, relations_for
 from .settings import PairSettings
 
 TRUST_RATE = 4  # a few weights, which must move further than the many of the features
@@ -111,10 +111,9 @@ class MentionPairs:
             relation = read_relation(fact.relation)
             if row >= 0 and not fact.negated and relation in relations.columns:
                 rows = [row, self.reverse[row]] if relation == BINDS else row
-                lifts[rows, relations.columns[relation]] = fact.score
-        sparse = csr_matrix(lifts)
-        sparse.data = self.settings.log_odds(sparse.data) - self.settings.prior
-        return sparse
+                own = self.settings.log_odds(kind_of(relation.aspect), fact.score)
+                lifts[rows, relations.columns[relation]] = own - self.settings.prior
+        return csr_matrix(lifts)
 
     def features(self) -> tuple[csr_matrix, Ints]:
         return pair_features(self.trees, self.paths, self.settings)

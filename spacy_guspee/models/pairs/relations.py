@@ -1,7 +1,7 @@
 """The relations that a pair may have, as columns."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Any
 
@@ -14,7 +14,7 @@ EFFECT, MODIFICATION = "effect", "modification"
 MAX_SCORE = 20
 
 
-def _kind(aspect: str) -> str:
+def kind_of(aspect: str) -> str:
     return (
         aspect if aspect == COMPLEX else EFFECT if aspect in POTENCY else MODIFICATION
     )
@@ -34,7 +34,7 @@ class Relations:
             for sign in ([0] if aspect == COMPLEX else [0, 1, -1])
         ]
         self.columns = {relation: column for column, relation in enumerate(self.listed)}
-        self.kinds = np.array([_kind(aspect) for aspect, _ in self.listed])
+        self.kinds = np.array([kind_of(aspect) for aspect, _ in self.listed])
         self.aspect_of = np.array([aspect for aspect, _ in self.listed])
         # More degradation has the sign of less expression.
         self.net_signs = np.array([s * POTENCY.get(a, 1) for a, s in self.listed])
@@ -83,7 +83,7 @@ class Relations:
         return float(-(weights * loss).sum()), self.backprop(marginals, d_marginals)
 
     def decode(
-        self, marginals: Floats, threshold: float
+        self, marginals: Floats, thresholds: Mapping[str, float]
     ) -> list[tuple[Relation, Ints, Floats]]:
         """Return each relation's pairs and their scores.
 
@@ -91,10 +91,10 @@ class Relations:
         """
         found = []
         for kind in np.unique(self.kinds):
-            is_own = self.kinds == kind
+            is_own, threshold = self.kinds == kind, thresholds[kind]
             rows = np.flatnonzero(marginals @ is_own >= threshold)
             own = marginals[rows] * is_own
-            aspects = [a for a in self.aspects if _kind(a) == kind and a != GENERAL]
+            aspects = [a for a in self.aspects if kind_of(a) == kind and a != GENERAL]
             aspect, of_aspect = _likely(own, self.aspect_of, aspects, threshold)
             sign, of_sign = _likely(own, self.net_signs, [1, -1], threshold)
             scores = np.minimum(of_aspect, of_sign)

@@ -3,6 +3,7 @@
 A class only lets its words share features. Their weights all start at zero.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -93,19 +94,23 @@ class PairSettings(Settings):
     min_encoded: float = (
         0.002  # an encoder reads only the pairs with a likelier relation
     )
-    # Fitted marginals are too sure, so a fact's score is on a flatter scale.
-    temperature: float = 1.75
-    shift: float = 0.45
+    # Fitted marginals are too sure, so a fact's score is on a flatter scale. By kind: the
+    # temperature, and the log odds that score one half.
+    scales: dict[str, Sequence[float]] = mapping(
+        {"complex": (1.85, 0.7), "effect": (2.5, 1.05), "modification": (2.5, 0.7)}
+    )
 
-    def score(self, marginals: Any) -> Any:
-        return expit((logit(marginals) - self.shift) / self.temperature)
+    def score(self, kind: str, marginals: Any) -> Any:
+        temperature, middle = self.scales[kind]
+        return expit((logit(marginals) - middle) / temperature)
 
-    def log_odds(self, scores: Any) -> Any:
-        """Of the marginals that have these scores."""
-        return log_odds(np.asarray(scores)) * self.temperature + self.shift
+    def log_odds(self, kind: str, score: float) -> float:
+        """Of the marginal that has this score."""
+        temperature, middle = self.scales[kind]
+        return float(log_odds(np.array(score))) * temperature + middle
 
-    def marginal(self, score: float) -> float:
-        return float(expit(self.log_odds(score)))
+    def thresholds(self, score: float) -> dict[str, float]:
+        return {kind: float(expit(self.log_odds(kind, score))) for kind in self.scales}
 
 
 @dataclass(frozen=True, eq=False)

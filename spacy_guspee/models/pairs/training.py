@@ -54,7 +54,7 @@ def fit_pairs(
 
     event_facts: None if the events were learned from these pairs, and so would mislead.
     """
-    threshold = start.settings.marginal(threshold)
+    thresholds = start.settings.thresholds(threshold)
     sample = Sample(trees, ids, claims, start.settings, training)
     progress = Progress(claims.size, len(sample.met))
     aspects = sample.aspects(training.min_facts)
@@ -65,7 +65,7 @@ def fit_pairs(
     lesson = Lesson(start, sample, claims, aspects, event_facts, training)
     progress.decisions = sum(verdict is not None for _, verdict in sample.met)
     coverage: Any = (
-        lesson.try_out(progress, threshold)
+        lesson.try_out(progress, thresholds)
         if progress.decisions < progress.met
         else None
     )
@@ -76,7 +76,7 @@ def fit_pairs(
     every = np.arange(len(sample.bag_of))
     scorer = lesson.fit(every, coverage, "Facts")
     marginals = lesson.marginals(scorer)
-    progress.triggers = lesson.triggers(marginals, threshold)
+    progress.triggers = lesson.triggers(marginals, thresholds)
     if encoder:
         evidence = lesson.evidence(every, coverage, marginals)
         encoder.fit(trees, lesson.paths, evidence, start.settings.prior, training)
@@ -183,7 +183,7 @@ class Lesson:
         fit(scorer.linear, batches, loss, self.training.passes, self.training, name)
         return scorer
 
-    def try_out(self, progress: Progress, threshold: float) -> Floats:
+    def try_out(self, progress: Progress, thresholds: dict[str, float]) -> Floats:
         """Train without some pairs of names. Return the [bag, label] coverage that they show."""
         sample, training = self.sample, self.training
         keys = (crc32(repr(sorted(bag[:2])).encode()) for bag in sample.bags)
@@ -228,18 +228,19 @@ class Lesson:
                 int(held.sum()),
                 float(coverage[held].mean()),
             )
-            progress.recall_before = float((before[held] >= threshold).mean())
+            least = np.array([thresholds[kind] for kind in self.relations.kinds])
+            progress.recall_before = float((before >= least)[held].mean())
             # The trial took the coverage for complete, so its scores are that much too low.
-            progress.recall_after = float(
-                (after[held] >= threshold * coverage[held]).mean()
-            )
+            progress.recall_after = float((after >= least * coverage)[held].mean())
         return coverage
 
-    def triggers(self, marginals: Floats, threshold: float) -> dict[str, list[str]]:
+    def triggers(
+        self, marginals: Floats, thresholds: dict[str, float]
+    ) -> dict[str, list[str]]:
         trees = self.sample.trees
         counts: dict[str, Counter[str]] = defaultdict(Counter)
         words = joining_words(trees, self.paths, self.blank.settings)
-        for relation, rows, _ in self.relations.decode(marginals, threshold):
+        for relation, rows, _ in self.relations.decode(marginals, thresholds):
             nodes = words[rows][trees.mention_at[words[rows]] < 0]
             counts[str(relation)].update(
                 trees.words[node].lower() for node in nodes.tolist()
