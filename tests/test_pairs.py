@@ -28,7 +28,7 @@ RELATIONS = Relations([COMPLEX, GENERAL, "expression", "acetylation"])
 VERBS = {
     "grips": "binds",
     "goads": "activates",
-    "stifles": "decreases-expression-of",
+    "stifles": "decreases-acetylation-of",
     "flanks": None,
 }
 
@@ -211,6 +211,24 @@ def test_continuing_learns_new_words_and_forgets_nothing(adapted, known):
 def test_a_fact_without_an_event_can_be_denied(adapted):
     [fact] = adapted(parsed("A:2:nsubj not:2:neg grips:2:ROOT B:2:dobj", "AB"))._.facts
     assert (fact.event, fact.trigger.text, fact.negated) == (None, "grips", True)
+
+
+def test_an_aspect_that_the_sentence_leaves_open_is_not_stated(tmp_path):
+    docs, facts = invented(600)
+    facts = [
+        f | {"relation": "increases-expression-of"}
+        for f in facts
+        if f["relation"] == "activates"
+    ]
+    nlp = trained(tmp_path, docs, facts)
+    named = parsed("A:1:nsubj goads:1:ROOT B:1:dobj mRNA:2:dep", "AB")
+    named[1].tag_ = "VBZ"
+    found = [
+        str(fact)
+        for doc in (clause("A", "goads", "B"), named)
+        for fact in nlp(doc)._.facts
+    ]
+    assert found == ["A activates B", "A increases-expression-of B"]
 
 
 def test_facts_survive_storage_and_go_with_their_events(adapted, known, tmp_path):

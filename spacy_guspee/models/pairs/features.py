@@ -91,6 +91,21 @@ def joining_words(trees: Trees, paths: Paths, settings: PairSettings) -> Ints:
     return nodes[np.arange(len(nodes)), has_class.argmax(axis=1)]
 
 
+def names_aspect(
+    trees: Trees, paths: Paths, aspect: str, settings: PairSettings
+) -> Flags:
+    stems = hashes(map(stem, settings.aspect_words[aspect].split()))
+    is_named = np.append(is_in(trees.stem_hashes, stems), False)
+    before, sentences = np.append(0, is_named.cumsum()), trees.sentences[paths.targets]
+    starts = np.maximum(paths.targets - settings.aspect_reach, trees.bounds[sentences])
+    ends = np.minimum(
+        paths.targets + settings.aspect_reach + 1, trees.bounds[sentences + 1]
+    )
+    return (before[ends] > before[starts]) | is_named[
+        _words_passed(trees, paths)[1]
+    ].any(axis=1)
+
+
 def pair_features(
     trees: Trees, paths: Paths, settings: PairSettings
 ) -> tuple[csr_matrix, Ints]:

@@ -14,7 +14,7 @@ from ...events.structures import TextFact
 from ...kernels.arrays import Floats, Ints, check_array, check_keys, look_up
 from ...syntax.paths import Paths
 from ...syntax.trees import Trees, position
-from .features import BITS, mention_pairs, pair_features
+from .features import BITS, mention_pairs, names_aspect, pair_features
 from .relations import Relations, kind_of, relations_for
 from .settings import PairSettings
 
@@ -174,6 +174,9 @@ class PairScorer:
             )
             scores[rows] = (scores[rows] + encoded) / 2
         marginals = relations.marginals(scores)
+        for aspect in self.settings.aspect_words.keys() & relations.aspects:
+            is_named = names_aspect(pairs.trees, pairs.paths, aspect, self.settings)
+            relations.leave_open(marginals, aspect, ~is_named)
         return relations.with_unordered_binding(marginals, pairs.reverse)
 
     def __getstate__(self) -> bytes:

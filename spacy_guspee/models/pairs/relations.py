@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ...events.relations import BINDS, COMPLEX, GENERAL, POTENCY, Relation
-from ...kernels.arrays import Floats, Ints
+from ...kernels.arrays import Flags, Floats, Ints
 
 EFFECT, MODIFICATION = "effect", "modification"
 MAX_SCORE = 20
@@ -107,6 +107,13 @@ class Relations:
                     relation = Relation(name, [0, 1, -1][s] * POTENCY.get(name, 1))
                     found.append((relation, rows[is_it], scores[is_it]))
         return found
+
+    def leave_open(self, marginals: Floats, aspect: str, rows: Flags) -> None:
+        """Move an effect's mass from its aspect to the plain relation of its sign."""
+        for column in np.flatnonzero(self.aspect_of == aspect):
+            plain = self.columns[Relation(GENERAL, self.net_signs[column])]
+            marginals[rows, plain] += marginals[rows, column]
+            marginals[rows, column] = 0
 
     def with_unordered_binding(self, marginals: Floats, reverse: Ints) -> Floats:
         if (column := self.columns.get(BINDS)) is not None:

@@ -89,6 +89,17 @@ class PairSettings(Settings):
             "direct": "direct directly physical physically",
         }
     )
+    # A database knows aspects that a sentence leaves open. So these need one of their words,
+    # on the path or near the target; otherwise only the sign is stated.
+    aspect_words: dict[str, str] = mapping(
+        {
+            "expression": "expression express production produce secretion secrete synthesis "
+            "mrna level transcript abundance amount release translation transcription "
+            "transcriptional transcriptionally promoter gene element reporter enhancer locus "
+            "transactivate transrepress upregulate downregulate target",
+        }
+    )
+    aspect_reach: int = 8
     max_path_length: int = 7
     prior: float = -6.0  # the score of a relation that no event gives
     min_encoded: float = (

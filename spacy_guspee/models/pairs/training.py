@@ -10,6 +10,7 @@ from zlib import crc32
 import numpy as np
 from scipy.sparse import csr_matrix
 
+from ...events.relations import GENERAL
 from ...kernels.arrays import Flags, Floats, Ints, look_up
 from ...learning.optimizer import fit
 from ...syntax.trees import Trees
@@ -62,6 +63,8 @@ def fit_pairs(
         aspects &= set(start.relations.aspects)
     if not aspects:
         return start, progress
+    if aspects & start.settings.aspect_words.keys():
+        aspects.add(GENERAL)
     lesson = Lesson(start, sample, claims, aspects, event_facts, training)
     progress.decisions = sum(verdict is not None for _, verdict in sample.met)
     coverage: Any = (
