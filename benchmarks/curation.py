@@ -3,7 +3,7 @@
 import csv
 import shutil
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import count, islice
 from pathlib import Path
@@ -22,6 +22,7 @@ from spacy_guspee import Identifier, Mention
 from spacy_guspee.curation import Row
 from spacy_guspee.curation.page import write_page
 from spacy_guspee.curation.store import open_store
+from spacy_guspee.events.fact_scoring import TYPED, GoldDocument, score_facts
 from spacy_guspee.formats.documents import read_documents
 from spacy_guspee.formats.fact_files import read_gold
 from spacy_guspee.formats.folders import STORE
@@ -62,6 +63,15 @@ def calibration(scores: np.ndarray, truth: np.ndarray) -> np.ndarray:
     return np.array([(scores[part].mean(), truth[part].mean()) for part in parts])
 
 
+def typed_precision(rows: Iterable[Row], golds: Sequence[GoldDocument]) -> float:
+    """As `guspee evaluate` counts it: by label and document."""
+    statements = defaultdict(list)
+    for item in (item for row in rows for paper in row.standing for item in paper):
+        statement = item.source.text, item.relation, item.target.text
+        statements[item.document].append(statement)
+    return score_facts(golds, statements)[TYPED].precision
+
+
 def accuracy(model: str | None) -> None:
     golds = read_gold(CORPUS / "regulatome" / "devel" / "gold.jsonl")
     rows, verdicts = zip(*judged_rows(model, golds, DATABASES), strict=True)
@@ -74,11 +84,21 @@ def accuracy(model: str | None) -> None:
         scores = np.array(list(map(ranking, rows)))
         means, right = calibration(scores, truth).T
         errors = np.abs(means - right).mean(), log_loss(scores, truth) / len(rows)
-        shares = percent(right[0], right[: BINS // 2].mean())
+        top = sorted(rows, key=ranking, reverse=True)[: len(rows) // BINS]
+        shares = percent(
+            right[0], typed_precision(top, golds), right[: BINS // 2].mean()
+        )
         table.append([name, *shares, *(f"{error:.3f}" for error in errors)])
         axes.plot(means, right, "o-", markersize=4, label=name.replace("`", ""))
     print_table(
-        ["Ranked by", "Top tenth right", "Top half", "Calibration error", "Log loss"],
+        [
+            "Ranked by",
+            "Top tenth right",
+            "By label",
+            "Top half",
+            "Calibration error",
+            "Log loss",
+        ],
         table,
     )
     axes.set(xlabel="Mean score of a tenth of the list", ylabel="Share that is right")

@@ -1,6 +1,5 @@
 """Fit the constants of the curated list's score to RegulaTome's relations."""
 
-import zlib
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -17,22 +16,30 @@ from spacy_guspee.formats.fact_files import read_gold
 from spacy_guspee.pipeline.loading import Recipe, load_for_extraction
 from spacy_guspee.pipeline.names import find_linker
 
+from .facts import is_for_tuning
 from .sources import corpus_folder
 
-PARTS = 8
 # Denials and speculation are rare, so each constant is drawn towards a plain guess: a
 # sentence's own score stands, and shared partners say nothing.
 GUESS = Weights(
     repeat=0.5,
     speculated=0.5,
     bias=0.5,
+    binding=0,
     support=1.3,
     denied=-2,
     opposite=-2,
     partners=0,
 )
 SPREAD = Weights(
-    repeat=0.3, speculated=0.3, bias=2, support=1, denied=1, opposite=1, partners=0.5
+    repeat=0.3,
+    speculated=0.3,
+    bias=2,
+    binding=0.5,
+    support=1,
+    denied=1,
+    opposite=1,
+    partners=0.5,
 )
 BOUNDS = {
     "repeat": (0.05, 0.95),
@@ -41,10 +48,6 @@ BOUNDS = {
     "opposite": (None, -0.1),
     "partners": (0, None),
 }
-
-
-def is_set_aside(document_id: str) -> bool:
-    return zlib.crc32(document_id.partition("_")[0].encode()) % PARTS == 0
 
 
 def judged_rows(
@@ -110,10 +113,10 @@ def main(model: str, databases: Path) -> None:
     """Write the package's constants.
 
     MODEL must be trained as the bundled pipeline is, but without the eighth of
-    RegulaTome train that is set aside here. On its own training text it is too sure.
+    RegulaTome train that is for tuning. On its own training text it is too sure.
     """
     golds = read_gold(corpus_folder("regulatome") / "train.jsonl")
-    judged = judged_rows(model, [g for g in golds if is_set_aside(g.id)], databases)
+    judged = judged_rows(model, [g for g in golds if is_for_tuning(g.id)], databases)
     weights = fit(judged)
     srsly.write_json(FITTED_FILE, weights._asdict())
     print(f"From {len(judged):,} facts: {weights}")

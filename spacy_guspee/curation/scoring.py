@@ -6,6 +6,7 @@ from math import exp, fsum, log, log1p
 from pathlib import Path
 from typing import NamedTuple
 
+from ..events.relations import BINDS
 from .evidence import Evidence
 
 Paper = Sequence[Evidence]  # one paper's sentences on one fact
@@ -16,9 +17,10 @@ MIN_SCORE, MAX_SCORE = 0.001, 0.99
 class Weights(NamedTuple):
     """The first two weigh a sentence, and the rest are terms of the log odds."""
 
-    repeat: float  # beside its paper's best sentence
+    repeat: float  # beside its paper's next better sentence
     speculated: float
     bias: float
+    binding: float
     support: float
     denied: float
     opposite: float
@@ -34,11 +36,12 @@ class Weights(NamedTuple):
             * (self.speculated if item.speculated else 1)
             for item in paper
         ]
-        return (1 - self.repeat) * max(masses) + self.repeat * fsum(masses)
+        masses.sort(reverse=True)
+        return fsum(mass * self.repeat**place for place, mass in enumerate(masses))
 
     def text_score(
         self,
-        stated: Iterable[Paper],
+        stated: Sequence[Paper],
         denied: Iterable[Paper],
         opposite: Iterable[Paper],
     ) -> float:
@@ -47,6 +50,7 @@ class Weights(NamedTuple):
         denial, opposition = self.mass(denied), self.mass(opposite)
         log_odds = (
             self.bias
+            + self.binding * (stated[0][0].relation == BINDS)
             + self.support * log(support)
             + self.denied * denial / (support + denial)
             + self.opposite * opposition / (support + opposition)
