@@ -52,8 +52,10 @@ RAISES = "STAT3 increases-expression-of SOCS3"
         ),
     ],
 )
-def test_signs_from_the_bundled_pipeline(nlp, text, expected):
-    assert stated(nlp(text)) == expected
+def test_signs_from_the_bundled_events(nlp, text, expected):
+    doc = nlp(text)
+    doc._.events = doc._.events  # drops the scorer's facts, so that the rules decide
+    assert stated(doc) == expected
 
 
 @pytest.mark.parametrize(

@@ -13,9 +13,12 @@ from spacy_guspee import Identifier, InputError, Mention
 from spacy_guspee.cli.curate import curate
 from spacy_guspee.curation import Findings, KnownFacts, Tally, find_evidence
 from spacy_guspee.curation.indra import write_statements
+from spacy_guspee.curation.summary import describe_export, describe_list
 from spacy_guspee.curation.tables import write_sif, write_tsv
+from spacy_guspee.database.decisions import Decision
 from spacy_guspee.database.reading import read_database
 from spacy_guspee.database.relations import MODIFICATIONS
+from spacy_guspee.events.relations import Relation
 
 from .events_by_hand import doc_with, on, simple, tally_of
 from .helpers import NEG, POS
@@ -175,7 +178,7 @@ def test_the_columns_to_filter_by():
 def test_the_command(tmp_path):
     texts = [
         "IL-4 induces expression of CD23.",
-        "PTEN inhibited the induction of Akt phosphorylation by IGF-1.",
+        "PTEN inhibited Akt phosphorylation.",
         "TRAF2 interacts with CD40. IL-4 regulates STAT6.",
     ]
     (tmp_path / "text.jsonl").write_text(
@@ -199,9 +202,23 @@ def test_the_command(tmp_path):
         ("IL4", "regulates", "STAT6", "new"),
     }
     assert "4 facts from 3 documents: 1 known, 2 new, 1 contradicting" in summary
-    assert "1 only inside an inhibition" in summary
-    assert "facts.sif: 4 facts, of which 1 lose nesting\n" in summary
-    assert "statements.json: 3 facts, of which 1 lose nesting; 1 more" in summary
+    assert "statements.json: 3 facts" in summary
+
+
+def test_the_summary_says_what_is_lost():
+    event = on(NEG, "inhibits", on(POS, "induced", "Z", by="Y"), by="X")
+    docs = (
+        doc_with("X inhibits Y-induced Z.", event),
+        acts_on("Regulation", None),
+        simple(),
+    )
+    tally = tally_of(*docs)
+    rows = tally.rows(None, [Decision("A", Relation("expression", 1), "B", False)])
+    assert "1 only inside an inhibition" in describe_list(tally, rows)
+    assert describe_export(rows, write_statements(rows, io.StringIO())) == (
+        "1 facts, of which 1 lose nesting; 1 more that the format cannot express are "
+        "left out; 1 rejected are left out"
+    )
 
 
 def test_earlier_output_survives_a_refusal_and_a_failure(tmp_path):
