@@ -1,7 +1,7 @@
 // The list, as page.py laid it out.
 const index = JSON.parse(byId("index").textContent);
 const { words } = index;
-const genes = index.genes.map(([name, key, id, synonyms]) => ({ name, key, id, synonyms, facts: 0 }));
+const genes = index.genes.map(([name, key, id, synonyms]) => ({ name, key, id, synonyms, facts: [] }));
 const papers = index.papers.map(([id, year, isNew]) => ({ id, year, isNew }));
 const newPapers = new Set(papers.filter((paper) => paper.isNew).map((paper) => paper.id));
 // A fact's `sentences` has these numbers for each sentence that states it.
@@ -9,8 +9,6 @@ const [PAPER, SECTION, ORGANISM, SITE, BACKGROUND, STRIDE] = [0, 1, 2, 3, 4, 5];
 
 const facts = index.facts.map((fields, place) => {
   const [source, target] = [genes[fields[0]], genes[fields[1]]];
-  source.facts++;
-  target.facts++;
   return {
     place,
     source,
@@ -31,6 +29,10 @@ const facts = index.facts.map((fields, place) => {
     decision: "",
   };
 });
+for (const fact of facts) {
+  fact.source.facts.push(fact);
+  fact.target.facts.push(fact);
+}
 const factsByKey = new Map(facts.map((fact) => [fact.key, fact]));
 const wording = (fact) => `${fact.source.name} ${fact.relation} ${fact.target.name}`;
 const isPmid = (id) => /^[1-9]\d{0,8}$/.test(id);

@@ -50,8 +50,7 @@ function drawNode({ gene, label, x, y, width }, query) {
 }
 
 function drawNetwork(gene) {
-  const own = matches(facts, { ...view, query: gene.name }).filter(
-    (fact) => fact.decision !== "rejected" && (fact.source === gene || fact.target === gene));
+  const own = matches(gene.facts, { ...view, query: "" }).filter((fact) => fact.decision !== "rejected");
   const byNeighbour = Map.groupBy(own, (fact) => (fact.source === gene ? fact.target : fact.source));
   if (!own.length) return null;
   const shown = [...byNeighbour].slice(0, NEIGHBOURS);

@@ -24,7 +24,7 @@ function genesNamed(term) {
 
 function genesStarting(term) {
   const start = fold(term);
-  return genes.filter((gene) => start && gene.key.startsWith(start)).sort((a, b) => b.facts - a.facts);
+  return genes.filter((gene) => start && gene.key.startsWith(start)).sort((a, b) => b.facts.length - a.facts.length);
 }
 
 function readTerm(term) {
@@ -51,11 +51,23 @@ const isAbout = (fact, term) =>
   term.genes.has(fact.source) || term.genes.has(fact.target) ||
   (term.papers.size > 0 && hasSentence(fact, (numbers, at) => term.papers.has(numbers[at + PAPER])));
 
+// Flags by place. A gene's own facts are far fewer to try than all.
+function factsAbout(query) {
+  const flags = new Uint8Array(facts.length);
+  for (const terms of query) {
+    const [{ genes: named, papers: cited }] = terms;
+    for (const fact of cited.size ? facts : [...named].flatMap((gene) => gene.facts)) {
+      if (terms.every((term) => isAbout(fact, term))) flags[fact.place] = 1;
+    }
+  }
+  return flags;
+}
+
 // One and the same sentence must pass all of these filters.
 function sentenceTest({ site, organism, section, from, to, own }) {
   if (!(site || organism || section || from || to || own)) return null;
   return (numbers, at) => {
-    const { year } = papers[numbers[at + PAPER]];
+    const year = (from || to) && papers[numbers[at + PAPER]].year;
     return (
       (!site || words[numbers[at + SITE]] === site) &&
       (!organism || words[numbers[at + ORGANISM]] === organism) &&
@@ -80,13 +92,16 @@ async function loadProse() {
 
 function matches(candidates, view) {
   const query = readQuery(view.query ?? "");
+  const isNamed = query.length ? factsAbout(query) : null;
   const inSentence = sentenceTest(view);
   const wanted = (view.text ?? "").toLowerCase().split(/\s+/).filter(Boolean);
   const { relation, status, decision, change } = view;
   const [leastScore, leastPapers] = [Number(view.score ?? 0), Number(view.papers ?? 0)];
   const mostScore = Number(view.ceiling || 1);
+  const hasWords = (fact) => wanted.every((word) => prose[fact.place].includes(word));
   return candidates.filter(
     (fact) =>
+      (!isNamed || isNamed[fact.place]) &&
       fact.score >= leastScore &&
       fact.score <= mostScore &&
       fact.papers >= leastPapers &&
@@ -94,9 +109,8 @@ function matches(candidates, view) {
       (!status || fact.status === status || fact.novelty === status) &&
       (!decision || (fact.decision || "undecided") === decision) &&
       (!change || fact.change === change) &&
-      (!query.length || query.some((terms) => terms.every((term) => isAbout(fact, term)))) &&
       (!inSentence || hasSentence(fact, inSentence)) &&
-      wanted.every((word) => prose[fact.place].includes(word)),
+      (!wanted.length || hasWords(fact)),
   );
 }
 
