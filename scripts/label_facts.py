@@ -11,6 +11,7 @@ from spacy.tokens import Doc, DocBin
 
 import spacy_guspee
 from spacy_guspee.formats.documents import read_documents
+from spacy_guspee.pipeline.corpus import read_docbins
 from spacy_guspee.pipeline.docs import process
 from spacy_guspee.pipeline.loading import load_for_parsing
 
@@ -54,17 +55,16 @@ def sentences_with_pairs(doc: Doc) -> int:
 
 def label(teacher: Path, folder: Path) -> None:
     """Write the facts that TEACHER reads in the chosen abstracts."""
-    pipe = spacy.load(
-        teacher, config={"components.guspee.threshold": THRESHOLD}
-    ).get_pipe("guspee")
-    docs = (
-        DocBin(store_user_data=True)
-        .from_disk(folder / "taught.spacy")
-        .get_docs(pipe.vocab)
-    )  # type: ignore[attr-defined]
+    nlp = spacy.load(
+        teacher,
+        enable=["guspee_names", "guspee"],
+        config={"components.guspee.threshold": THRESHOLD},
+    )
     facts = (
         flat(fact.source.name, fact.relation, fact.target.name, doc.user_data["id"])
-        for doc in pipe.pipe(docs)  # type: ignore[attr-defined]
+        for doc in nlp.pipe(
+            doc for _, doc in read_docbins([folder / "taught.spacy"], nlp.vocab)
+        )
         for fact in doc._.facts
         if not fact.negated
     )

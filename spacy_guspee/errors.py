@@ -17,3 +17,7 @@ def if_malformed(message: str) -> Iterator[None]:
         raise
     except (LookupError, TypeError, ValueError, AttributeError, OverflowError) as error:
         raise InputError(message.replace("{error}", repr(error))) from None
+
+
+class UnsuitableError(InputError):
+    """Saved weights are whole, but not for this release, this model or this install."""

@@ -1,6 +1,6 @@
 """Register the components and config functions with spaCy.
 
-Every `spacy.blank` imports this module, so the heavy imports wait inside the functions.
+Every `spacy.blank` imports this module, so the heavy imports are lazy.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -17,6 +17,26 @@ from thinc.api import Model, Optimizer
 from .events.mentions import FAMILY, PROTEIN_LABELS
 from .syntax.sentences import split_sentences
 from .syntax.tokenizer import make_tokenizer
+lazy from .learning.optimizer import AdaGrad
+lazy from .models.conditional.model import build_conditional_model
+lazy from .models.conditional.settings import ConditionalSettings, TrainingSettings
+lazy from .models.event_parser.model import build_event_parser
+lazy from .models.event_parser.settings import ParserSettings, ParserTraining
+lazy from .models.modality.model import build_modality_model
+lazy from .models.modality.settings import ModalitySettings
+lazy from .models.pairs.model import PairScorer
+lazy from .models.pairs.settings import PairTraining
+lazy from .models.pairs.training import fit_pairs
+lazy from .models.paper.distributions import FixedWeights
+lazy from .models.paper.model import build_paper_model
+lazy from .models.proteins.model import build_protein_model
+lazy from .models.sites.candidates import SiteSettings
+lazy from .models.sites.model import build_site_model
+lazy from .pipeline.corpus import Corpus
+lazy from .pipeline.extractor import EventExtractor
+lazy from .pipeline.names import NameLinker
+lazy from .pipeline.parsing import FoldedParser, FoldedTok2Vec
+lazy from .pipeline.proteins import ProteinTagger
 
 Values = dict[str, Any] | None
 
@@ -25,11 +45,11 @@ Language.component(
 )
 
 
-def _extractor_factory(name: str, architecture: str) -> Callable[..., Any]:
-    return Language.factory(
-        name,
+def _extractor_factory(factory: str, architecture: str) -> Callable[..., Any]:
+    @Language.factory(
+        factory,
         requires=["token.tag", "token.dep", "token.head"],
-        assigns=["doc._.events"],
+        assigns=["doc._.events", "doc._.facts"],
         default_config={
             "model": {"@architectures": architecture},
             "threshold": 0.25,
@@ -43,38 +63,29 @@ def _extractor_factory(name: str, architecture: str) -> Callable[..., Any]:
             "events_per_type": None,
         },
     )
+    def make(
+        nlp: Language,
+        name: str,
+        model: Model,
+        threshold: float,
+        labels: list[str],
+        spans_key: str | None,
+    ) -> Any:
+        return EventExtractor(
+            nlp,
+            model,
+            name,
+            bundled_name=factory,
+            threshold=threshold,
+            labels=labels,
+            spans_key=spans_key,
+        )
+
+    return make
 
 
-@_extractor_factory("guspee", "guspee.ConditionalModel.v1")
-def make_guspee(
-    nlp: Language,
-    name: str,
-    model: Model,
-    threshold: float,
-    labels: list[str],
-    spans_key: str | None,
-) -> Any:
-    from .pipeline.extractor import EventExtractor
-
-    return EventExtractor(
-        nlp, model, name, threshold=threshold, labels=labels, spans_key=spans_key
-    )
-
-
-@_extractor_factory("event_parser", "guspee.EventParserModel.v1")
-def make_event_parser(
-    nlp: Language,
-    name: str,
-    model: Model,
-    threshold: float,
-    labels: list[str],
-    spans_key: str | None,
-) -> Any:
-    from .pipeline.event_parser import EventParser
-
-    return EventParser(
-        nlp, model, name, threshold=threshold, labels=labels, spans_key=spans_key
-    )
+make_guspee = _extractor_factory("guspee", "guspee.ConditionalModel.v1")
+make_event_parser = _extractor_factory("event_parser", "guspee.EventParserModel.v1")
 
 
 @Language.factory(
@@ -84,8 +95,6 @@ def make_event_parser(
     default_score_weights={"proteins_f": 0.0, "proteins_p": 0.0, "proteins_r": 0.0},
 )
 def make_protein_tagger(nlp: Language, name: str, model: Model) -> Any:
-    from .pipeline.proteins import ProteinTagger
-
     return ProteinTagger(nlp.vocab, model, name)
 
 
@@ -101,15 +110,11 @@ def make_protein_tagger(nlp: Language, name: str, model: Model) -> Any:
 def make_name_linker(
     nlp: Language, name: str, labels: list[str], spans_key: str | None, bundled: bool
 ) -> Any:
-    from .pipeline.names import NameLinker
-
     return NameLinker(name, labels=labels, spans_key=spans_key, bundled=bundled)
 
 
 @Language.factory("guspee_tok2vec", assigns=["doc.tensor"])
 def make_tok2vec(nlp: Language, name: str, model: Model) -> Any:
-    from .pipeline.parsing import FoldedTok2Vec
-
     return FoldedTok2Vec(nlp.vocab, model, name)
 
 
@@ -120,8 +125,6 @@ def make_tok2vec(nlp: Language, name: str, model: Model) -> Any:
     default_score_weights={"dep_uas": 0.5, "dep_las": 0.5, "dep_las_per_type": None},
 )
 def make_parser(nlp: Language, name: str, model: Model, min_action_freq: int) -> Any:
-    from .pipeline.parsing import FoldedParser
-
     return FoldedParser(nlp.vocab, model, name, min_action_freq=min_action_freq)
 
 
@@ -129,14 +132,6 @@ def _extractor_model(
     model: Model, modality: Values, sites: Values, facts: Values = None
 ) -> Model:
     """Give a model of events their modality and sites, and what scores flat facts."""
-    from .models.modality.model import build_modality_model
-    from .models.modality.settings import ModalitySettings
-    from .models.pairs.model import PairScorer
-    from .models.pairs.settings import PairTraining
-    from .models.pairs.training import fit_pairs
-    from .models.sites.candidates import SiteSettings
-    from .models.sites.model import build_site_model
-
     for layer in (
         build_modality_model(ModalitySettings.given(modality)),
         build_site_model(SiteSettings.given(sites)),
@@ -154,9 +149,6 @@ def _conditional(
     training: Values = None,
     tok2vec: Any = None,
 ) -> Model:
-    from .models.conditional.model import build_conditional_model
-    from .models.conditional.settings import ConditionalSettings, TrainingSettings
-
     return build_conditional_model(
         passes,
         ConditionalSettings.given(settings),
@@ -202,9 +194,6 @@ def paper_model(
 
     max_proteins: Sentences with more, after condensing conjuncts, are not trained on.
     """
-    from .models.paper.distributions import FixedWeights
-    from .models.paper.model import build_paper_model
-
     fixed = FixedWeights(
         null_weight, raise_protein_weight, raise_event_weight, prototype_weight
     )
@@ -230,9 +219,6 @@ def event_parser_model(
     sites: Values = None,
 ) -> Model:
     """The reranking parser. These settings take effect when it is trained."""
-    from .models.event_parser.model import build_event_parser
-    from .models.event_parser.settings import ParserSettings, ParserTraining
-
     named = decoders, k, shared_arguments, cross_sentence, guided
     parser = build_event_parser(
         ParserSettings.given(settings, *named),
@@ -244,8 +230,6 @@ def event_parser_model(
 
 @registry.architectures("guspee.ProteinModel.v1")
 def protein_model() -> Model:
-    from .models.proteins.model import build_protein_model
-
     return build_protein_model()
 
 
@@ -256,8 +240,6 @@ def adagrad(
     initial_squares: float = 20.0,
     dense_scale: float = 1.0,
 ) -> Optimizer:
-    from .learning.optimizer import AdaGrad
-
     return AdaGrad(learn_rate, L2, initial_squares, dense_scale)
 
 
@@ -270,6 +252,4 @@ def tokenizer() -> Callable[[Language], Tokenizer]:
 def corpus(
     text: list[Path] | Path | None = None, annotated: list[Path] | Path | None = None
 ) -> Callable[[Language], Iterable[Example]]:
-    from .pipeline.corpus import Corpus
-
     return Corpus(text, annotated)

@@ -19,6 +19,11 @@ from ..jobs.report import Report
 from ..pipeline.loading import EXTRACTORS, Extractor, keep_one_extractor, load_pipeline
 from .common import ModelOption, NamesOption, OverwriteOption, finish
 from .inputs import InputFiles
+lazy from ..database.decisions import read_decisions
+lazy from ..database.prototypes import read_prototypes
+lazy from ..pipeline.learned import Given, describe_learning
+lazy from ..pipeline.names import attach_names, find_linker
+lazy from ..pipeline.training import copy_pipe, train_extractor
 
 # Starting a worker takes as long as parsing this much text.
 BYTES_PER_PROCESS = 400_000
@@ -90,13 +95,6 @@ def train(
     overwrite: OverwriteOption = False,
 ) -> None:
     """Train an extractor, and save it behind --model's parser."""
-    # Only this command needs them, and they take a while to import.
-    from ..database.decisions import read_decisions
-    from ..database.prototypes import read_prototypes
-    from ..pipeline.learned import Given, describe_learning
-    from ..pipeline.names import attach_names, find_linker
-    from ..pipeline.training import copy_pipe, train_extractor
-
     refuse_file(output)
     if not (text or annotated):
         raise InputError("There is no text to train on. Give --text or --annotated.")

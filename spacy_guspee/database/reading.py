@@ -19,6 +19,7 @@ from .jsonl import EXAMPLE, read_events
 from .relations import Outcome
 from .spelling import with_one_spelling
 from .tables import open_table
+lazy from .biopax import read_biopax
 
 SUFFIXES = (".jsonl", ".json", ".sif", ".owl", ".xml", ".rdf", *TABLE_SUFFIXES)
 OWN_FORMAT = "JSON Lines"
@@ -104,8 +105,6 @@ def _read_xml(path: Path) -> Iterator[Outcome]:
             f"{path} is XML, and reading BioPAX needs pybiopax. "
             'Run `pip install "spacy-guspee[biopax]"`.'
         )
-    from .biopax import read_biopax
-
     return read_biopax(path)
 
 

@@ -5,6 +5,8 @@ import re
 from collections.abc import Container, Iterator
 from typing import Any
 
+lazy from lxml.html import fragment_fromstring
+
 # These mark a superscript or a citation until its neighbours are known. XML cannot hold them.
 UP, DOWN, CITATION = "\x01", "\x02", "\x03"
 CITATIONS = re.compile(f"{CITATION}(?:{UP}?[,–-]? ?{DOWN}?{CITATION})*(?=(\\w?))")
@@ -58,8 +60,6 @@ def _html_text(text: str) -> str:
     )
     if len(parts) == 1:
         return parts[0].strip()
-    from lxml.html import fragment_fromstring
-
     parts[::2] = map(html.escape, parts[::2])
     return inline_text(fragment_fromstring(f"<div>{''.join(parts)}</div>"))
 

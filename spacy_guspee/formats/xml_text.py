@@ -5,6 +5,8 @@ from html.entities import html5
 from pathlib import Path
 from typing import IO, Any
 
+lazy from lxml import etree
+
 from ..errors import InputError
 from ..events.document import Document
 from .bioc import bioc_element
@@ -43,8 +45,6 @@ def read_xml(path: Path, file: IO[bytes]) -> Iterator[Record]:
 
 
 def _elements(path: Path, file: IO[bytes]) -> Iterator[Any]:
-    from lxml import etree
-
     # Nothing but the file itself is opened: no DTD, and no entity that it declares.
     parser = etree.iterparse(
         file, tag=RECORDS, resolve_entities=False, load_dtd=False, no_network=True
@@ -80,8 +80,6 @@ def _document(where: str, element: Any) -> Document | PassedOver:
 
 
 def _write_out_entities(where: str, element: Any, is_jats: bool) -> None:
-    from lxml import etree
-
     if not (entities := list(element.iter(etree.Entity))):
         return
     subset = element.getroottree().docinfo.internalDTD

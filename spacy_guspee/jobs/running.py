@@ -15,6 +15,7 @@ from .scanning import scan_on
 from .shards import Position, as_shards, cut_shards
 from .work import Loader, Outcome, Task, Work, forget_pipelines
 from .workers import Workers, in_order
+lazy from .cluster import Cluster
 
 BEGINNING = Position()
 
@@ -85,7 +86,5 @@ def run_shards[T](
 
 def _workers(stack: ExitStack, processes: int, scheduler: str | None) -> Workers | None:
     if scheduler:
-        from .cluster import Cluster
-
         return stack.enter_context(closing(Cluster(scheduler)))
     return stack.enter_context(closing(Processes(processes))) if processes else None

@@ -1,64 +1,59 @@
-"""The `guspee` component."""
+"""The `guspee` and `event_parser` components, which differ only in their model."""
 
-from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc
-from spacy.training import Example, validate_examples
-from thinc.api import Model, Optimizer, set_dropout_rate
+from spacy.training import Example
+from thinc.api import Model
 
 from ..batching import batches_of
-from ..database.decisions import Decision, read_decisions
-from ..database.facts import only_pairs
-from ..database.pairs import pairs_in
-from ..database.prototypes import read_prototypes
-from ..database.reading import Survey, survey_database
 from ..errors import InputError
 from ..events.anchors import DocText, clear_records, write_records
 from ..events.document import Document
-from ..events.flattening import Flattener, best_facts
 from ..events.mentions import has_given_mentions, label_set, read_mentions, with_labels
-from ..events.records import Records, event_records, fact_records
 from ..events.schema import GENIA_SIGNS, Schema, read_schema
 from ..events.scoring import TOTAL, as_annotated, score_events
 from ..events.storage import EVENTS, FACTS, get_events
-from ..events.structures import Event, TextFact
 from ..learning.supervision import Supervision
-from ..models.modality.model import fit_modality, update_modality
-from ..models.pairs.evidence import Claims
+from ..models.modality.model import update_modality
 from ..models.pairs.model import PairScorer
-from ..models.pairs.training import Progress
-from ..models.sites.model import fit_sites
-from ..spelling import Folded
 from ..syntax.trees import BATCH_NODES, Trees, build_trees
 from .checks import host_pipeline, require_mention_source, require_parse
 from .corpus import Corpus, as_paths, corpus_of
-from .facts import load_encoder, scored_facts
 from .names import find_linker
-from .teaching import parsed_sides, prepare_lesson, training_mentions, useful_linker
+from .predicting import DETAILS, Prediction, predict_records
 from .weights import PipeWithBundledWeights
+lazy from ..database.decisions import read_decisions
+lazy from ..database.prototypes import read_prototypes
+lazy from ..database.reading import Survey, survey_database
+lazy from ..models.pairs.encoder import Encoder
+lazy from ..models.pairs.training import Progress
+lazy from .fitting import Lesson, count_triggers, fit_extractor
+lazy from .teaching import (
+    parsed_sides,
+    prepare_lesson,
+    training_mentions,
+    useful_linker,
+)
 
-Prediction = tuple[Records, Records | None]  # events and facts
 SAMPLE_DOCS = 10  # that a tok2vec infers its shapes from
-DETAILS = ("modality", "sites")  # the layers that add to assembled events
 
 
 class EventExtractor(PipeWithBundledWeights):
-    """Reads the parse and the mentions, and writes `Doc._.events`."""
-
-    bundled_name = "guspee"
+    """Reads the parse and the mentions, and writes `Doc._.events` and `Doc._.facts`."""
 
     def __init__(
         self,
         nlp: Language,
         model: Model[Any, Any],
-        name: str = "guspee",
+        name: str,
         *,
+        bundled_name: str,
         threshold: float,
         labels: Sequence[str],
         spans_key: str | None,
@@ -68,7 +63,7 @@ class EventExtractor(PipeWithBundledWeights):
                 f"threshold is a probability, from 0 to 1, not {threshold}."
             )
         super().__init__(nlp.vocab, model, name)
-        self.nlp = nlp
+        self.nlp, self.bundled_name = nlp, bundled_name
         self.threshold = threshold
         self.entity_labels = label_set(labels)
         self.spans_key = spans_key
@@ -120,50 +115,8 @@ class EventExtractor(PipeWithBundledWeights):
                 and not has_given_mentions(source.doc, self.spans_key)
             ):
                 require_mention_source(self._host(source.doc), source.doc, labels)
-        trees = build_trees(zip(sources, mentions, strict=True))
-        events: list[list[Event]] = [[] for _ in sources]
-        facts: list[list[TextFact]] = [[] for _ in sources]
-        signs = self.schema.signs
-        # Otherwise the Doc reads the same facts off its events, if they are asked for.
-        stores_facts = self.model.attrs["pairs"].relations.aspects or any(
-            GENIA_SIGNS.get(name) != signs.get(name) for name in self.schema.names
-        )
-        for documents, batch in trees.parts():
-            found_events = self._events(batch, docs[documents])
-            for earlier, more in zip(events[documents], found_events, strict=True):
-                earlier += more
-            if stores_facts:
-                own = zip(
-                    sources[documents], found_events, mentions[documents], strict=True
-                )
-                of_events = [
-                    Flattener(s.folded, e, signs, s.doc, m).facts for s, e, m in own
-                ]
-                found_facts = scored_facts(self.model, batch, of_events, self.threshold)
-                for stated, new in zip(facts[documents], found_facts, strict=True):
-                    stated += new
-        return [
-            (
-                event_records(source.starts, own_events),
-                fact_records(source.starts, best_facts(own_facts), own_events)
-                if stores_facts
-                else None,
-            )
-            for source, own_events, own_facts in zip(
-                sources, events, facts, strict=True
-            )
-        ]
-
-    def _events(self, trees: Trees, docs: Sequence[Doc] = ()) -> list[list[Event]]:
-        table = self.model.predict((trees, docs)).events(self.threshold)
-        return table.events(*(self.model.get_ref(n).predict(table) for n in DETAILS))
-
-    def _event_facts(self, trees: Trees) -> list[list[TextFact]]:
-        found = zip(trees.texts, self._events(trees), strict=True)
-        signs = self.model.attrs["schema"].signs
-        return [
-            Flattener(Folded(text), e, signs).facts if e else [] for text, e in found
-        ]
+        documents = list(zip(sources, mentions, strict=True))
+        return predict_records(self.model, self.threshold, documents)
 
     def _host(self, doc: Doc) -> Language:
         """A sourced component was made by another pipeline than the one it runs in."""
@@ -216,7 +169,7 @@ class EventExtractor(PipeWithBundledWeights):
                 "Only the default model can continue."
             )
 
-        host, transformer = nlp or self.nlp, encoder and load_encoder(encoder)
+        host, transformer = nlp or self.nlp, encoder and Encoder.pretrained(encoder)
 
         decided = read_decisions(Path(decisions)) if decisions else []
 
@@ -245,88 +198,38 @@ class EventExtractor(PipeWithBundledWeights):
             declared=read_schema(schema_file),
             earlier=self.schema if keep_weights else Schema(),
         )
-        if transformer and not (only_pairs(supervision.facts) and self.is_trainable):
-            raise InputError(
-                "An encoder learns from a database of pairs, and there is none."
-            )
         if not keep_weights:
             sample = [doc for doc, _ in islice(read(), SAMPLE_DOCS)]
             self.model.initialize(X=sample, Y=supervision.schema)
             for name in DETAILS:
                 self.model.get_ref(name).initialize()
             self.model.attrs["pairs"] = PairScorer()
-        self._session = _Session(trees=trees, linker=linker, is_counted=False)
-        self._fit(trees, supervision, ids, decided, keep_weights, transformer)
+        lesson = Lesson(trees, supervision, ids, decided)
+        loss, progress = fit_extractor(
+            self.model, lesson, self.threshold, keep_weights, transformer
+        )
+        self._session = _Session(loss, trees, linker, progress, is_counted=False)
         self.mark_weights()
-
-    def _fit(
-        self,
-        trees: Trees,
-        supervision: Supervision,
-        ids: list[str],
-        decisions: list[Decision],
-        is_trained: bool,
-        encoder: Any,
-    ) -> None:
-        """Flat facts are weak evidence of events, so they teach those only if nothing else does."""
-        attrs, session = self.model.attrs, self._session
-        is_flat = only_pairs(supervision.facts) and self.is_trainable
-        is_annotated = any(supervision.annotations)
-        is_apart = is_flat and (is_trained or is_annotated)
-        taught = replace(supervision, facts=()) if is_apart else supervision
-        if taught.facts or taught.prototypes or is_annotated:
-            session.loss = attrs["fit"](self.model, trees, taught)
-            fit_modality(self.model.get_ref("modality"), trees, taught)
-            fit_sites(self.model.get_ref("sites"), trees, taught)
-        if is_flat or decisions:
-            signs = GENIA_SIGNS | supervision.schema.signs
-            claims = Claims(
-                list(pairs_in(supervision.facts if is_flat else (), signs)), decisions
-            )
-            is_echo = is_flat and not (is_apart or supervision.prototypes)
-            event_facts = None if is_echo else self._event_facts
-            attrs["pairs"], session.progress = attrs["fit_pairs"](
-                attrs["pairs"], trees, ids, claims, event_facts, self.threshold, encoder
-            )
-            # Too few facts for the scorer may still show a trigger.
-            if is_apart and not (session.progress.is_learned or is_annotated):
-                session.loss = attrs["fit"](self.model, trees, supervision)
 
     @property
     def progress(self) -> Progress | None:
         """What flat facts taught the component, if it was just trained on some."""
         return self._session.progress
 
-    def update(
-        self,
-        examples: Iterable[Example],
-        *,
-        drop: float = 0.0,
-        sgd: Optimizer | None = None,
-        losses: dict[str, float] | None = None,
-    ) -> dict[str, float]:
-        """Add a batch's gradient, and with `sgd` take a step.
+    def add_gradient(self, examples: list[Example]) -> float:
+        """A reference's events teach if it has any.
 
-        A reference's events teach if it has any. Otherwise the database does, if
-        `initialize` had one and saw that text.
+        Otherwise the database does, if `initialize` had one and saw that text.
         """
-        losses = {} if losses is None else losses
-        losses.setdefault(self.name, 0.0)
-        validate_examples(examples := list(examples), "EventExtractor.update")
-        if not (examples and self.is_trainable):
-            return losses
-        set_dropout_rate(self.model, drop)
+        if not self.is_trainable:
+            return 0
         inputs = self.model_inputs(examples)
         scores, backprop = self.model.begin_update(inputs)
         loss, d_scores = self.get_loss(examples, scores)
         backprop(d_scores)
-        modality = self.model.get_ref("modality")
-        loss += update_modality(modality, inputs[0], self._supervision(examples))
-        if sgd:
-            self.finish_update(sgd)
-        losses[self.name] += loss
         self._session.is_counted = False
-        return losses
+        modality = self.model.get_ref("modality")
+        return loss + update_modality(modality, inputs[0], self._supervision(examples))
 
     def model_inputs(self, examples: Iterable[Example]) -> tuple[Trees, list[Doc]]:
         examples, labels = list(examples), self.argument_labels
@@ -353,19 +256,9 @@ class EventExtractor(PipeWithBundledWeights):
 
     def _count_triggers(self) -> None:
         trees = self._session.trees
-        if trees is None or self._session.is_counted:
-            return
-        counts: dict[str, Counter[str]] = defaultdict(Counter)
-        for _, batch in trees.parts():
-            for events in (
-                self.model.predict((batch, ())).events(self.threshold).events()
-            ):
-                for trigger in dict.fromkeys(event.trigger for event in events):
-                    counts[trigger.label][Folded(trigger.text).text.lower()] += 1
-        self.cfg["triggers"] = {
-            name: dict(counts[name].most_common()) for name in sorted(counts)
-        }
-        self._session.is_counted = True
+        if trees is not None and not self._session.is_counted:
+            self.cfg["triggers"] = count_triggers(self.model, trees, self.threshold)
+            self._session.is_counted = True
 
     def _load(self, cfg_json: str | bytes | None, weights: bytes) -> None:
         super()._load(cfg_json, weights)

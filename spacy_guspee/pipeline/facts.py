@@ -20,12 +20,6 @@ from ..syntax.trees import Trees
 MIN_THRESHOLD = 0.02  # below it, nearly every pair has a fact
 
 
-def load_encoder(name: str) -> Any:
-    from ..models.pairs.encoder import Encoder
-
-    return Encoder.pretrained(name)
-
-
 def scored_facts(
     model: Model[Any, Any],
     trees: Trees,

@@ -9,7 +9,6 @@ from spacy.language import Language
 from spacy.scorer import PRFScore
 from spacy.tokens import Doc
 from spacy.training import Example
-from thinc.api import Optimizer, set_dropout_rate
 
 from ..batching import batches_of
 from ..events.anchors import DocText, write_records
@@ -87,27 +86,14 @@ class ProteinTagger(PipeWithBundledWeights):
             self.model.attrs["lexicon"] = bundled.model.attrs["lexicon"]
         self.mark_weights()
 
-    def update(
-        self,
-        examples: Iterable[Example],
-        *,
-        drop: float = 0.0,
-        sgd: Optimizer | None = None,
-        losses: dict[str, float] | None = None,
-    ) -> dict[str, float]:
-        """Learn to tag all the references' mentions. `drop` hides features."""
-        self.require_weights()
+    def add_gradient(self, examples: list[Example]) -> float:
+        """Learn to tag all the references' mentions."""
         references = [example.reference for example in examples]
-        set_dropout_rate(self.model, drop)
         pieces = self._pieces(references)
         scores, backprop = self.model.begin_update(pieces)
         loss, d_scores = self._loss(references, pieces, scores)
         backprop(d_scores)
-        if sgd:
-            self.finish_update(sgd)
-        losses = {} if losses is None else losses
-        losses[self.name] = losses.get(self.name, 0.0) + loss
-        return losses
+        return loss
 
     def get_loss(
         self, examples: Iterable[Example], scores: Marginals

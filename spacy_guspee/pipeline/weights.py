@@ -10,10 +10,11 @@ from typing import Any, Self
 
 import srsly
 from spacy.pipeline import TrainablePipe
-from thinc.api import Model
+from spacy.training import Example, validate_examples
+from thinc.api import Model, Optimizer, set_dropout_rate
 
 from .. import bundle
-from ..errors import InputError
+from ..errors import InputError, UnsuitableError
 from ..events.schema import Schema
 from ..kernels.arrays import check_array
 from ..learning.hashed import WEIGHTS
@@ -56,6 +57,30 @@ class PipeWithBundledWeights(TrainablePipe):
             )
         self.from_disk(folder, exclude=["vocab"])
 
+    def update(
+        self,
+        examples: Iterable[Example],
+        *,
+        drop: float = 0.0,
+        sgd: Optimizer | None = None,
+        losses: dict[str, float] | None = None,
+    ) -> dict[str, float]:
+        """As spaCy's own, but for a model whose input is not the Docs themselves."""
+        losses = {} if losses is None else losses
+        losses.setdefault(self.name, 0.0)
+        validate_examples(examples := list(examples), f"{self.name}.update")
+        if examples:
+            self.require_weights()
+            set_dropout_rate(self.model, drop)
+            losses[self.name] += self.add_gradient(examples)
+            if sgd:
+                self.finish_update(sgd)
+        return losses
+
+    def add_gradient(self, examples: list[Example]) -> float:
+        """Return the batch's loss."""
+        raise NotImplementedError
+
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         self._seal()
         return bytes(super().to_bytes(exclude=exclude))
@@ -91,7 +116,7 @@ class PipeWithBundledWeights(TrainablePipe):
         if cfg_json is not None:
             cfg = json.loads(cfg_json)
             if cfg["format"] > FORMAT_VERSION:
-                raise _Unsuitable(
+                raise UnsuitableError(
                     f"'{self.name}' was saved in format {cfg['format']}, and this release "
                     f"reads up to {FORMAT_VERSION}. Upgrade spacy-guspee."
                 )
@@ -100,7 +125,7 @@ class PipeWithBundledWeights(TrainablePipe):
         if cfg["format"] == 1:
             cfg["model"] = FORMAT_1_NAMES.get(cfg["model"], cfg["model"])
         if cfg["model"] != self.model.name:
-            raise _Unsuitable(
+            raise UnsuitableError(
                 f"'{self.name}' is configured with the model {self.model.name}, but the "
                 f"weights are for {cfg['model']}. Train the component first."
             )
@@ -118,7 +143,7 @@ class PipeWithBundledWeights(TrainablePipe):
     def _reading(self, source: str) -> Iterator[None]:
         try:
             yield
-        except _Unsuitable:
+        except UnsuitableError:
             raise
         except Exception as error:  # a bad file can make a decoder raise anything
             raise InputError(
@@ -148,7 +173,3 @@ def _require_parts(model: Model[Any, Any], stored: dict[str, Any]) -> None:
         for name, value in layer.attrs.items():
             if isinstance(value, Settings | Schema) and name not in attrs:
                 raise ValueError(f"it has no {name}")
-
-
-class _Unsuitable(InputError):
-    """The weights are whole, but not for this release or this model."""

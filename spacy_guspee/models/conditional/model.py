@@ -16,6 +16,7 @@ from .features import BITS
 from .objective import Objective
 from .settings import ConditionalSettings, TrainingSettings
 from .training import fit_corpus
+lazy from .neural import NeuralScorer
 
 
 def build_conditional_model(
@@ -26,8 +27,6 @@ def build_conditional_model(
 ) -> Model[Any, Parse]:
     scorer: Model[Any, Any] = Model("scorer", score, layers=[HashedLinear(BITS)])
     if tok2vec:
-        from .neural import NeuralScorer
-
         scorer.layers.append(NeuralScorer(tok2vec))
     attrs = {
         "settings": settings,

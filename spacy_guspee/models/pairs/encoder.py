@@ -8,7 +8,7 @@ import numpy as np
 import srsly
 
 from ...batching import batches_of
-from ...errors import InputError
+from ...errors import InputError, UnsuitableError
 from ...kernels.arrays import Floats, Ints
 from ...learning.optimizer import logger
 from ...syntax.paths import Paths
@@ -23,8 +23,8 @@ try:
     from tokenizers import Tokenizer
     from transformers import AutoConfig, AutoModel, AutoTokenizer
 except ImportError as error:
-    raise InputError(
-        f'An encoder needs {error.name}. Run `pip install "spacy-guspee[encoder]"`.'
+    raise UnsuitableError(
+        f"An encoder needs {error.name}. Run `pip install "spacy-guspee[encoder]"`."
     ) from None
 
 MASK = "protein"  # stands for every name

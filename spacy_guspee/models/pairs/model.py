@@ -17,6 +17,7 @@ from ...syntax.trees import Trees, position
 from .features import BITS, mention_pairs, names_aspect, pair_features
 from .relations import Relations, kind_of, relations_for
 from .settings import PairSettings
+lazy from .encoder import Encoder
 
 TRUST_RATE = 4  # a few weights, which must move further than the many of the features
 
@@ -196,8 +197,6 @@ class PairScorer:
         check_array("weights", self.linear.get_param("W"), shape)
         check_array("weights", self.linear.get_param("trust"), (1,))
         if encoder:
-            from .encoder import Encoder
-
             self.encoder = Encoder.from_bytes(encoder)
 
 

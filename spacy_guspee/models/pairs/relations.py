@@ -111,7 +111,7 @@ class Relations:
     def leave_open(self, marginals: Floats, aspect: str, rows: Flags) -> None:
         """Move an effect's mass from its aspect to the plain relation of its sign."""
         for column in np.flatnonzero(self.aspect_of == aspect):
-            plain = self.columns[Relation(GENERAL, self.net_signs[column])]
+            plain = self.columns[Relation(GENERAL, int(self.net_signs[column]))]
             marginals[rows, plain] += marginals[rows, column]
             marginals[rows, column] = 0
 
