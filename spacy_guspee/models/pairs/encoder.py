@@ -24,7 +24,7 @@ try:
     from transformers import AutoConfig, AutoModel, AutoTokenizer
 except ImportError as error:
     raise UnsuitableError(
-        f"An encoder needs {error.name}. Run `pip install "spacy-guspee[encoder]"`."
+        f'An encoder needs {error.name}. Run `pip install "spacy-guspee[encoder]"`.'
     ) from None
 
 MASK = "protein"  # stands for every name
