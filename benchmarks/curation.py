@@ -172,7 +172,7 @@ def page(store: Path, path: Path) -> None:
                     costs[step].append(cost)
     print(f"A page of {PAGE_FACTS:,} facts takes {path.stat().st_size >> 20} MB.")
     print_table(
-        ["Step", "Milliseconds", "Of them, the page's CPU time"],
+        ["Step", "Milliseconds by the clock", "CPU milliseconds"],
         (
             [step, *(f"{1000 * seconds:,.0f}" for seconds in np.median(own, axis=0))]
             for step, own in costs.items()
