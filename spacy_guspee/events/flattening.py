@@ -5,7 +5,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import replace
 from enum import StrEnum
-from functools import cached_property
 from itertools import combinations, product
 from typing import NamedTuple
 
@@ -86,12 +85,13 @@ class Flattener:
     ) -> None:
         self.folded, self.events, self.signs = folded, events, signs
         self.doc, self.mentions = doc, mentions
-        self.parents: dict[Event, list[tuple[str, Event]]] = defaultdict(list)
-        self.contexts: dict[Event, _Context] = {}
+        self.cues: dict[tuple[int, int], Perturbation | None] = {}
+        self.parents: dict[int, list[tuple[str, Event]]] = defaultdict(list)
+        self.contexts: dict[int, _Context] = {}
         for event in self.events:
             for role, value in event.arguments:
                 if isinstance(value, Event):
-                    self.parents[value].append((role, event))
+                    self.parents[id(value)].append((role, event))
         self.caused = {event.trigger for event in self.events if fillers(event, CAUSE)}
         self.omitted: Counter[Omission] = Counter()
         self.facts = best_facts(self._standing_facts())
@@ -111,16 +111,16 @@ class Flattener:
 
     def context(self, event: Event) -> _Context:
         """An event inside several others stands if it stands in any of them."""
-        if event not in self.contexts:
-            options = [self._within(*parent) for parent in self.parents[event]]
+        if id(event) not in self.contexts:
+            options = [self._within(*parent) for parent in self.parents[id(event)]]
             best = min(
                 options,
                 key=lambda context: (bool(context.omission), context.speculated),
                 default=_Context(),
             )
             triggers = frozenset().union(*(option.triggers for option in options))
-            self.contexts[event] = best._replace(triggers=triggers)
-        return self.contexts[event]
+            self.contexts[id(event)] = best._replace(triggers=triggers)
+        return self.contexts[id(event)]
 
     def _within(self, role: str, parent: Event) -> _Context:
         omission, speculated, triggers = self.context(parent)
@@ -136,6 +136,8 @@ class Flattener:
         return step(event.type, self.signs).sign < 0
 
     def _facts(self, event: Event, context: _Context) -> Iterator[TextFact]:
+        if len(event.arguments) < 2 and event.type not in self.signs:
+            return
         whole = self._with_inferred_cause(event)
         for source, relation, target, parts, flattened, cue in self._claims(
             whole, context.triggers
@@ -167,7 +169,7 @@ class Flattener:
         causes = [c for cause in fillers(event, CAUSE) for c in theme_chains(cause)]
         for (causing, source), (caused, target) in product(causes, theme_chains(event)):
             own = {part.trigger for part in caused}
-            cue = find_perturbation(self.folded, source)
+            cue = self._perturbation(source)
             if (
                 (cue and cue.is_among(own))  # in "inhibition of X", X causes nothing
                 or any(part.negated for part in causing)
@@ -192,7 +194,7 @@ class Flattener:
 
     def _is_target(self, target: Mention, triggers: Set[Mention]) -> bool:
         """What acts on "Y-induced apoptosis" or on "Y-deficient cells" is not on Y."""
-        cue = find_perturbation(self.folded, target)
+        cue = self._perturbation(target)
         if cue and cue.sign and not cue.is_among(triggers):
             return False
         return not is_modifier(self.folded, target)
@@ -203,8 +205,7 @@ class Flattener:
             self.doc is None
             or event.type not in self.signs
             or event.trigger in self.caused
-            or self.parents[event]
-            or not self._lost
+            or self.parents[id(event)]
         ):
             return event
         causes = [
@@ -218,18 +219,19 @@ class Flattener:
         arguments = (*event.arguments, *causes)
         return replace(event, arguments=arguments, score=event.score * INFERRED_CAUSE)
 
-    def _lost_within(self, phrase: range) -> list[Mention]:
+    def _lost_within(self, phrase: range) -> Iterator[Mention]:
+        """Yield the mentions that the text speaks of as knocked down, deleted or inhibited."""
         first, last = (
-            bisect_left(self._lost, edge, key=lambda mention: mention.start_char)
+            bisect_left(self.mentions, edge, key=lambda mention: mention.start_char)
             for edge in (phrase.start, phrase.stop)
         )
-        return self._lost[first:last]
+        return (
+            m
+            for m in self.mentions[first:last]
+            if (cue := self._perturbation(m)) and cue.sign
+        )
 
-    @cached_property
-    def _lost(self) -> list[Mention]:
-        """The mentions that the text speaks of as knocked down, deleted or inhibited."""
-        return [
-            mention
-            for mention in self.mentions
-            if (cue := find_perturbation(self.folded, mention)) and cue.sign
-        ]
+    def _perturbation(self, mention: Mention) -> Perturbation | None:
+        if (key := (mention.start_char, mention.end_char)) not in self.cues:
+            self.cues[key] = find_perturbation(self.folded, mention)
+        return self.cues[key]

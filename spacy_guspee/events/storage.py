@@ -48,6 +48,10 @@ def get_events(doc: Doc) -> list[Event] | None:
 
 def get_facts(doc: Doc) -> list[TextFact] | None:
     """Return every fact, in text order; None if no extractor ran."""
+    if stored := read_records(doc, FACTS):
+        if not any(stored.values()):
+            return []
+        return Reader(DocText(doc).text, read_records(doc, EVENTS), doc).facts(stored)
     return read_facts(DocText(doc))[0] if has_records(doc, EVENTS) else None
 
 
