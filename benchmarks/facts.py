@@ -23,7 +23,7 @@ from spacy_guspee.database.facts import Fact, written_names
 from spacy_guspee.database.pairs import pairs_in
 from spacy_guspee.database.reading import Survey, read_database
 from spacy_guspee.errors import InputError
-from spacy_guspee.events.fact_scoring import PAIRS, TYPED, score_facts
+from spacy_guspee.events.fact_scoring import PAIRS, TYPED, Judge, score_facts
 from spacy_guspee.events.relations import BINDS, read_relation
 from spacy_guspee.events.scoring import TOTAL, Counts
 from spacy_guspee.events.structures import name_key
@@ -50,7 +50,7 @@ from .experiment import (
 )
 
 FOLDER = CORPUS / "regulatome"
-SURE = 0.8
+SURE, N_DECISIONS = 0.8, 300
 
 
 def parsed(name: str) -> Path:
@@ -198,6 +198,51 @@ def continuing() -> None:
     print_table(["Model", "RegulaTome, typed", "BioNLP'09 events"], rows)
 
 
+def answered(extractor: Any, text: Path, path: Path) -> Path:
+    """Write the gold answers to the facts that an extractor is least sure of."""
+    judges = {
+        gold.id: Judge(gold) for gold in read_gold(FOLDER / "train" / "gold.jsonl")
+    }
+    docs = extractor.pipe(doc.copy() for doc in docs_of(text))
+    facts = [
+        (doc.user_data["id"], f) for doc in docs for f in doc._.facts if not f.negated
+    ]
+    rows: dict[Any, list[str]] = {}
+    for id_, fact in sorted(facts, key=lambda found: abs(found[1].score - 0.5)):
+        stated = fact.source.text, read_relation(fact.relation), fact.target.text
+        if len(rows) < N_DECISIONS and (answers := judges[id_].answers([stated])):
+            verdict = "accepted" if answers <= judges[id_].gold else "rejected"
+            row = [fact.source.name, fact.relation, fact.target.name, verdict, id_]
+            rows.setdefault((id_, frozenset(map(name_key, row[:3:2]))), row)
+    header = ["source", "relation", "target", "decision", "document"]
+    path.write_text("".join("\t".join(row) + "\n" for row in [header, *rows.values()]))
+    return path
+
+
+def deciding() -> None:
+    """Both models take the decisions on what the first one reads in RegulaTome train."""
+    text, _ = regulatome()
+    genia = train_extractor("default", annotated=[ANNOTATED]).get_pipe("guspee")
+    path, rows = answered(genia, text, FOLDER / "decisions.tsv"), []
+    for name, start in (
+        ("GENIA alone", genia),
+        ("bundled", spacy_guspee.load().get_pipe("guspee")),
+    ):
+        both = start, train(text, [], 0, start=start, decisions=path).get_pipe("guspee")
+        for kind in ("given", "raw"):
+            counts = [counted(read(extractor, kind)) for extractor in both]
+            rows.append(
+                [
+                    name,
+                    kind,
+                    *percent(*(c[key].f1 for key in (TYPED, PAIRS) for c in counts)),
+                ]
+            )
+    print_table(
+        ["Model", "Mentions", "Typed before", "after", "Pairs before", "after"], rows
+    )
+
+
 def joinable(batch: Batch) -> Iterable[tuple[int, int]]:
     """Return the pairs of nodes that some labelling joins, whatever their relation."""
     graph = batch.candidates
@@ -244,7 +289,6 @@ def ceiling() -> None:
         return zip(paths.sources, paths.targets, strict=True)
 
     ways = {
-        "the two names are in one sentence": lambda part: in_paths(part, 12),
         "the pair scorer": lambda part: in_paths(part, PairSettings.max_path_length),
         "the chart, with the lexicon that these facts teach": lambda part: joinable(
             Batch(model, part)
@@ -302,7 +346,8 @@ def bundled() -> None:
 
 
 SECTIONS = {
-    section.__name__: section for section in (teaching, continuing, ceiling, bundled)
+    section.__name__: section
+    for section in (teaching, continuing, deciding, ceiling, bundled)
 }
 
 if __name__ == "__main__":

@@ -1,11 +1,9 @@
 """Train on PID and TRRUST: event F1 on devel, and the ranking of hidden gene pairs."""
 
-import io
 import random
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import redirect_stderr
 from functools import cache
 from itertools import combinations, groupby
 from operator import attrgetter
@@ -46,7 +44,6 @@ TEXTS = [TEXT, CORPUS / "pubmed.spacy"]
 HIDDEN_SHARE = 0.2
 # Each is the database, and what training starts from.
 SETUPS = {
-    "prototypes alone": ("none", "prototypes"),
     "PID + TRRUST + prototypes": ("real", "prototypes"),
     "the same, with the databases' names shuffled": ("shuffled", "prototypes"),
     "PID + TRRUST alone": ("real", "nothing"),
@@ -66,22 +63,19 @@ def real_facts() -> list[Fact]:
 
 
 def train(facts: list[Fact], start: str, seed: int) -> Language:
-    with redirect_stderr(io.StringIO()):
-        return train_extractor(
-            "default",
-            TEXTS,
-            database=Survey(facts, {}),
-            prototypes=PROTOTYPES if start == "prototypes" else None,
-            seed=seed,
-            names=names(),
-            start=spacy_guspee.load().get_pipe("guspee")
-            if start == "bundled"
-            else None,
-        )
+    return train_extractor(
+        "default",
+        TEXTS,
+        database=Survey(facts, {}),
+        prototypes=PROTOTYPES if start == "prototypes" else None,
+        seed=seed,
+        names=names(),
+        start=spacy_guspee.load().get_pipe("guspee") if start == "bundled" else None,
+    )
 
 
 def run(database: str, start: str, seed: int) -> Counts:
-    facts = [] if database == "none" else real_facts()
+    facts = real_facts()
     if database == "shuffled":
         facts = shuffled(facts, seed)
     return scores(predict(train(facts, start, seed)))[TOTAL]
@@ -91,12 +85,12 @@ def pair_of(fact: Fact) -> tuple[str, ...]:
     return tuple(sorted(names_in([fact])))
 
 
-def hidden_pair_curves(start: str, seed: int) -> dict[str, np.ndarray]:
+def hidden_pair_curves(seed: int) -> dict[str, np.ndarray]:
     """Rank the gene pairs that share a sentence and that the rest of the database lacks."""
     pairs = sorted(set(map(pair_of, real_facts())))
     hidden = set(random.Random(seed).sample(pairs, round(HIDDEN_SHARE * len(pairs))))
     rest = [fact for fact in real_facts() if pair_of(fact) not in hidden]
-    nlp, known, tally = train(rest, start, seed), KnownFacts(rest), Tally()
+    nlp, known, tally = train(rest, "bundled", seed), KnownFacts(rest), Tally()
     together: Counter[Pair] = Counter()
     docs = (doc for _, doc in read_docbins(TEXTS, nlp.vocab))
     for number, doc in enumerate(nlp.pipe(docs, batch_size=64)):
@@ -108,7 +102,6 @@ def hidden_pair_curves(start: str, seed: int) -> dict[str, np.ndarray]:
     rows = tally.rows(known)
     rankings = {
         "score": best_by_pair(rows, "score"),
-        "text_score": best_by_pair(rows, "text_score"),
         "co-occurrences": together,
         "shared partners, no text": {p: known.shared_partners(*p) for p in candidates},
     }
@@ -153,34 +146,26 @@ def average_precision(points: np.ndarray) -> float:
 def accuracy() -> None:
     rows = []
     for name, setup in SETUPS.items():
-        counts = in_parallel(run, [(*setup, seed) for seed in SEEDS])
-        middle = sorted(counts, key=lambda c: c.f1)[len(counts) // 2]
-        rows.append([name, *percent(middle.recall, middle.precision, middle.f1)])
+        counts = run(*setup, seed=0)
+        rows.append([name, *percent(counts.recall, counts.precision, counts.f1)])
     print_table(["Supervision", "Recall", "Precision", "F1"], rows)
 
 
 def ranking(image: Path) -> None:
-    runs = {
-        start: in_parallel(hidden_pair_curves, [(start, seed) for seed in SEEDS])
-        for start in ("prototypes", "bundled")
+    runs = in_parallel(hidden_pair_curves, [(seed,) for seed in SEEDS])
+    precisions = {
+        name: [average_precision(found[name]) for found in runs] for name in runs[0]
     }
     print_table(
-        ["Start", "Ranking", "Average precision", "By seed"],
+        ["Ranking", "Average precision", "By seed"],
         (
-            [
-                start,
-                name,
-                f"{median(values):.3f}",
-                ", ".join(f"{v:.3f}" for v in values),
-            ]
-            for start, curves in runs.items()
-            for name in curves[0]
-            for values in [[average_precision(found[name]) for found in curves]]
+            [name, f"{median(own):.3f}", ", ".join(f"{v:.3f}" for v in own)]
+            for name, own in precisions.items()
         ),
     )
     figure = Figure(figsize=(5.5, 3.4), layout="constrained")
     axes = figure.subplots()
-    for name, points in runs["bundled"][0].items():
+    for name, points in runs[0].items():
         axes.step(*points, label=name)
     axes.set(xlabel="Recall of the hidden pairs", ylabel="Precision", ylim=(0, 1))
     axes.legend()

@@ -21,13 +21,12 @@ def main(
     bundled = spacy_guspee.load()
     start: Any = bundled.remove_pipe("guspee")[1]
     start.model.attrs["pairs"] = PairScorer()
-    linker: Any = bundled.get_pipe("guspee_names")
+    # These databases spell names as their text does, so grounding would only blur them.
     trained = train_extractor(
         "default",
         [folder / f"{name}.spacy" for name in sources],
         database=[folder / f"{name}-facts.jsonl" for name in sources],
         seed=seed,
-        names=linker.names,
         start=start,
         encoder=encoder,
     )

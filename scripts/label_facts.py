@@ -61,7 +61,7 @@ def label(teacher: Path, folder: Path) -> None:
         config={"components.guspee.threshold": THRESHOLD},
     )
     facts = (
-        flat(fact.source.name, fact.relation, fact.target.name, doc.user_data["id"])
+        flat(fact.source.text, fact.relation, fact.target.text, doc.user_data["id"])
         for doc in nlp.pipe(
             doc for _, doc in read_docbins([folder / "taught.spacy"], nlp.vocab)
         )

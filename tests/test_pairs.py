@@ -298,6 +298,16 @@ def test_decisions_alone_teach(guspee, known, tmp_path):
     ]
 
 
+def test_a_misspelt_aspect_among_decisions_is_refused(guspee, tmp_path):
+    rows = "source,relation,target,decision\nA,increases-expresion-of,B,accepted"
+    (tmp_path / "decisions.csv").write_text(rows)
+    inputs = save_corpus([clause("A", "goads", "B")], [])[:2]
+    message = guspee(
+        "train", "-o", "m", *inputs, "--decisions", "decisions.csv", fails=True
+    )
+    assert "decisions.csv:2" in message and "not a relation" in message
+
+
 def test_an_encoder_learns_and_is_saved_whole(tmp_path):
     if not os.environ.get("CI"):
         pytest.importorskip("torch")

@@ -18,10 +18,10 @@ from .events_by_hand import stated
 
 CASES = Path(__file__).parent / "cases"
 SOCS3, STAT3 = (
-    "IL-6 increases-expression-of SOCS3",
+    "IL6 increases-expression-of SOCS3",
     "JAK2 increases-phosphorylation-of STAT3",
 )
-CD23, IL6 = "IL-4 increases-expression-of CD23", "IL-1β increases-expression-of IL-6"
+CD23, IL6 = "IL4 increases-expression-of FCER2", "IL1B increases-expression-of IL6"
 
 
 def documents_in(path):
@@ -38,7 +38,9 @@ def documents_in(path):
         "bioc-passages.json": {str(n): [] for n in range(1, 8)},
         "sections-without-stops.xml": {"102": [SOCS3, STAT3]},
         "pubtator3-full-text.json": {"1001": [STAT3]},
-        "superscripts.xml": {"103": ["BRAF increases-phosphorylation-of MEK1", SOCS3]},
+        "superscripts.xml": {
+            "103": ["BRAF increases-phosphorylation-of MAP2K1", SOCS3]
+        },
         "chemprot-labels.pubtator": {"2": [CD23]},
     }.items(),
 )
@@ -55,7 +57,7 @@ def test_a_mention_may_be_spelled_with_its_greek_letter():
 
 def test_a_file_that_marks_only_diseases_gives_facts(nlp):
     [(doc, _)] = process(nlp, documents_in(CASES / "diseases-only.pubtator"))
-    assert CD23 in stated(doc)
+    assert sorted(stated(doc)) == ["IL10 decreases-expression-of TNF", CD23]
 
 
 def test_chemprot_labels_work_with_the_settings_of_a_stored_pipeline():

@@ -125,11 +125,11 @@ def test_the_curation_workflow_runs_in_a_fresh_clone(web, clone):
     assert len(os.listdir(clone / "corpus" / "pathways" / "databases")) == 207 + 1
     with (clone / "training" / "curation" / "facts.tsv").open() as file:
         rows = list(csv.DictReader(file, delimiter="\t"))
-    assert [
+    assert sorted(
         [row[key] for key in ("source", "relation", "target", "status")] for row in rows
-    ] == [
-        ["TP53", "increases-expression-of", "MDM2", "known"],
+    ) == [
         ["IL4", "decreases-expression-of", "STAT3", "new"],
+        ["TP53", "increases-expression-of", "MDM2", "known"],
     ]
 
 

@@ -17,6 +17,7 @@ from filelock import BaseFileLock, FileLock, Timeout
 
 from ..errors import InputError
 from ..formats.output import making_folder
+from ..formats.signals import uninterrupted
 from .report import Report
 from .shards import Position
 from .work import Outcome
@@ -102,8 +103,10 @@ class Journal:
         with self._draft.open("wb") as draft:
             draft.write(json.dumps(manifest, indent=2).encode())
             _sync(draft)
-        self._draft.replace(self._manifest)
-        self._committed_at, self.has_results = monotonic(), bool(self.report.done)
+        # A signal in between would have results that are on disk thrown away.
+        with uninterrupted():
+            self._draft.replace(self._manifest)
+            self._committed_at, self.has_results = monotonic(), bool(self.report.done)
 
     def discard(self) -> None:
         for path in (self._manifest, self._draft, self.results, self.log):

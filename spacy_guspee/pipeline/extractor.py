@@ -16,6 +16,7 @@ from ..errors import InputError
 from ..events.anchors import DocText, clear_records, write_records
 from ..events.document import Document
 from ..events.mentions import has_given_mentions, label_set, read_mentions, with_labels
+from ..events.relations import step
 from ..events.schema import GENIA_SIGNS, Schema, read_schema
 from ..events.scoring import TOTAL, as_annotated, score_events
 from ..events.storage import EVENTS, FACTS, get_events
@@ -28,7 +29,7 @@ from .corpus import Corpus, as_paths, corpus_of
 from .names import find_linker
 from .predicting import DETAILS, Prediction, predict_records
 from .weights import PipeWithBundledWeights
-lazy from ..database.decisions import read_decisions
+lazy from ..database.decisions import read_decisions, read_rows, require_aspects
 lazy from ..database.prototypes import read_prototypes
 lazy from ..database.reading import Survey, survey_database
 lazy from ..models.pairs.encoder import Encoder
@@ -198,6 +199,10 @@ class EventExtractor(PipeWithBundledWeights):
             declared=read_schema(schema_file),
             earlier=self.schema if keep_weights else Schema(),
         )
+        if decisions:
+            schema = supervision.schema
+            aspects = {step(name, schema.signs).aspect for name in schema.names}
+            require_aspects(read_rows(Path(decisions)), aspects)
         if not keep_weights:
             sample = [doc for doc, _ in islice(read(), SAMPLE_DOCS)]
             self.model.initialize(X=sample, Y=supervision.schema)

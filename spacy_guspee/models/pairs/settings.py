@@ -151,7 +151,11 @@ class PairTraining(Schedule):
     min_lift: float = 2.0  # of that precision over chance, for the evidence to count
     max_stated: float = 0.1  # the share of bags that could state any one relation
 
-    undecided: float = 0.01  # the coverage, where decisions are all the evidence
+    rejected: float = 0.5  # the coverage of a rejected fact, which may be nearly right
+    # Where decisions are all the evidence: the anchoring, and the share of the accepted
+    # facts that must do without their events, so that the features learn them too.
+    decided_anchoring: float = 0.01
+    unaided: float = 0.5
 
     encoder_passes: int = 6
     encoder_rate: float = 1.5e-4

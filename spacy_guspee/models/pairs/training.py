@@ -75,7 +75,8 @@ def fit_pairs(
     if not progress.is_learned:
         if not progress.decisions:
             return start, progress
-        progress.is_learned, coverage = True, training.undecided
+        progress.is_learned, coverage = True, 0
+        lesson.rely_on_decisions()
     every = np.arange(len(sample.bag_of))
     scorer = lesson.fit(every, coverage, "Facts")
     marginals = lesson.marginals(scorer)
@@ -114,9 +115,21 @@ class Lesson:
         self.rows = rows._replace(features=self.blank.known(rows.features))
         self.start = self.marginals(self.blank)
         # Where the database is silent, what was known stays, and so does a label that it lacks.
-        is_known = np.isin(self.relations.aspect_of, start.relations.aspects)
+        self.is_known = np.isin(self.relations.aspect_of, start.relations.aspects)
         self.anchoring = training.anchoring * (
-            is_known | (self.is_recorded.sum(axis=0) == 0)
+            self.is_known | (self.is_recorded.sum(axis=0) == 0)
+        )
+
+    def rely_on_decisions(self) -> None:
+        self.anchoring = np.where(
+            self.is_known, self.anchoring, self.training.decided_anchoring
+        )
+        is_accepted = self.is_recorded.sum(axis=1)[self.sample.bag_of] > 0
+        is_aided = ~is_accepted | (
+            np.random.random(len(is_accepted)) >= self.training.unaided
+        )
+        self.rows = self.rows._replace(
+            lifts=self.rows.lifts.multiply(is_aided[:, None]).tocsr()
         )
 
     def _widened(self, start: PairScorer, features: csr_matrix) -> PairScorer:
@@ -149,7 +162,9 @@ class Lesson:
         return Evidence(
             self.sample.bag_of[rows],
             self.is_recorded,
-            np.where(self.is_rejected, 1, coverage * ~self.is_free),
+            np.where(
+                self.is_rejected, self.training.rejected, coverage * ~self.is_free
+            ),
             self.sample.weights,
             marginals[rows],
             self.relations,
@@ -176,7 +191,9 @@ class Lesson:
             own = places[id(batch)]
             value, d_scores = evidence.loss(own, scores)
             if self.anchoring.any():
-                weights = self.anchoring * (1 - evidence.coverage[evidence.bags[own]])
+                bags = evidence.bags[own]
+                is_silent = ~(self.is_recorded[bags] | self.is_rejected[bags])
+                weights = self.anchoring * is_silent * (1 - evidence.coverage[bags])
                 cost, d_anchored = self.relations.divergence(
                     scores, self.start[rows[own]], weights
                 )
