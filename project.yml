@@ -90,7 +90,7 @@ workflows:
   curation: [pathways, fit-pathways, curate]
   bundle: [corpus, pathways, words, teacher, syntax, names, proteins, event-corpora, events, bundle-event-parser]
   train-event-parser: [corpus, parse-annotated, fit-event-parser, evaluate-event-parser]
-  experiments: [corpus, parse, parse-annotated, database, pathways, parse-pubmed, accuracy, paper, ablation, spacy-train, curves, event-parser-figures, modality, pathway-figures, bundled-accuracy, name-figures, spellings, regulatome, list-figures, event-corpora, corpus-figures, speed]
+  experiments: [corpus, parse, parse-annotated, database, pathways, regulatome, accuracy, paper, ablation, spacy-train, curves, event-parser-figures, modality, pathway-figures, bundled-accuracy, name-figures, spellings, fact-figures, list-figures, event-corpora, corpus-figures, speed]
 
 commands:
   - name: corpus
@@ -326,16 +326,16 @@ commands:
     deps: ["${vars.corpus}/annotated.spacy", "${vars.corpus}/devel.spacy"]
     no_skip: true
 
-  - name: parse-pubmed
-    help: "Parse the abstracts of the curation workflow"
-    script: ["python -m spacy_guspee parse ${vars.pathways}/text -o ${vars.corpus}/pubmed.spacy --n-process 2 --overwrite"]
-    deps: ["${vars.pathways}/text", "spacy_guspee/bundled/parser"]
-    outputs: ["${vars.corpus}/pubmed.spacy"]
-
   - name: pathway-figures
-    help: "Score training on PID and TRRUST, and the ranking of hidden pairs (needs the plots extra)"
-    script: ["python -m benchmarks.pathways docs/images/hidden-pairs.png"]
-    deps: ["${vars.corpus}/text.spacy", "${vars.corpus}/pubmed.spacy", "${vars.corpus}/devel.spacy"]
+    help: "Score training on PID and TRRUST"
+    script: ["python -m benchmarks.pathways"]
+    deps: ["${vars.corpus}/text.spacy", "${vars.corpus}/devel.spacy", "${vars.corpus}/regulatome", "${vars.pathways}/text"]
+    no_skip: true
+
+  - name: fact-figures
+    help: "Score the facts of the bundle, and of models taught by pairs or by decisions"
+    script: ["python -m benchmarks.facts"]
+    deps: ["${vars.corpus}/annotated.spacy", "${vars.corpus}/devel.spacy", "${vars.corpus}/regulatome"]
     no_skip: true
 
   - name: bundled-accuracy

@@ -136,7 +136,7 @@ class PairTraining(Schedule):
     min_feature_count: int = 3
     max_features: int = 80_000  # those with the largest weights are kept
     min_facts: int = 3  # that meet in a sentence, for an aspect to be learned
-    max_pairs: int = 300_000  # of mentions; beyond it, those without a fact are sampled
+    max_pairs: int = 150_000  # of mentions; beyond it, those without a fact are sampled
     max_bag: int = 30
 
     # A bag of n pairs counts as n to this power, since papers repeat themselves.

@@ -22,6 +22,7 @@ from .relations import relations_for
 from .settings import PairTraining
 
 MIN_HITS = 3  # among the held-out facts
+MOST_RELATIONS = 12  # whose triggers are reported
 DOUBT = 10  # imagined labels that draw one kind's coverage to that of all
 
 
@@ -152,8 +153,10 @@ class Lesson:
         pieces = np.array_split(
             np.arange(len(self.paths.sources)), 1 + len(self.paths.sources) // 20_000
         )
-        scores = [scorer.linear.predict(self._select(rows)) for rows in pieces]
-        return self.relations.marginals(np.vstack(scores))
+        scores = (scorer.linear.predict(self._select(rows)) for rows in pieces)
+        return np.vstack(
+            [self.relations.marginals(s).astype(np.float32) for s in scores]
+        )
 
     def _select(self, rows: Ints) -> Rows:
         return Rows._make(column[rows] for column in self.rows)
@@ -233,7 +236,7 @@ class Lesson:
             hits >= MIN_HITS and hits >= training.min_lift * chance * tried
         )
         overall = hits / max(1, tried)
-        coverage = np.zeros(is_tried.shape)
+        coverage = np.zeros(is_tried.shape, np.float32)
         is_cited = np.array([bool(bag.document) for bag in sample.bags])
         for cited in (True, False):
             for kind in np.unique(self.relations.kinds):
@@ -268,6 +271,6 @@ class Lesson:
         by_size = sorted(counts, key=lambda name: -counts[name].total())
         return {
             name: [w for w, _ in counts[name].most_common(6)]
-            for name in by_size
+            for name in by_size[:MOST_RELATIONS]
             if counts[name]
         }
