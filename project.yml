@@ -88,7 +88,7 @@ assets:
 workflows:
   train: [corpus, parse, database, fit, evaluate]
   curation: [pathways, fit-pathways, curate]
-  bundle: [corpus, pathways, words, teacher, syntax, names, proteins, event-corpora, events, bundle-event-parser]
+  bundle: [corpus, pathways, words, teacher, syntax, names, proteins, event-corpora, events, bundle-event-parser, fact-corpora, facts, fit-list]
   train-event-parser: [corpus, parse-annotated, fit-event-parser, evaluate-event-parser]
   experiments: [corpus, parse, parse-annotated, database, pathways, regulatome, accuracy, paper, ablation, spacy-train, curves, event-parser-figures, modality, pathway-figures, bundled-accuracy, name-figures, spellings, fact-figures, list-figures, event-corpora, corpus-figures, speed]
 
@@ -244,6 +244,28 @@ commands:
       - "python -m scripts.assemble --events training/events"
     deps: ["${vars.events}", "${vars.configs}/default.cfg"]
     outputs: ["training/events"]
+
+  - name: fact-corpora
+    help: "Lay out RegulaTome train and generated sentences, each with its flat facts"
+    script: ["python -m scripts.facts ${vars.corpus}/facts"]
+    deps: ["spacy_guspee/bundled/parser"]
+    outputs: ["${vars.corpus}/facts"]
+
+  - name: facts
+    help: "Rebuild the bundled scorer of facts, on top of the bundled events"
+    script:
+      - "python -m scripts.fit_facts ${vars.corpus}/facts training/facts regulatome tuning generated --seed ${vars.seed}"
+      - "python -m scripts.assemble --events training/facts"
+    deps: ["${vars.corpus}/facts"]
+    no_skip: true
+
+  - name: fit-list
+    help: "Fit the constants of the curated list's score, on documents that a scorer never saw"
+    script:
+      - "python -m scripts.fit_facts ${vars.corpus}/facts training/split regulatome generated"
+      - "python -m scripts.fit_list training/split ${vars.pathways}/databases"
+    deps: ["${vars.corpus}/facts", "${vars.pathways}/databases"]
+    no_skip: true
 
   - name: fit-event-parser
     help: "Train the event parser from the train annotations"

@@ -9,12 +9,10 @@ from tempfile import TemporaryDirectory
 from scripts.sources import corpus_folder
 from spacy_guspee.formats.documents import read_documents
 
-from ..experiment import ANNOTATED, DATABASE, PROTOTYPES, TEXT, print_table
+from ..experiment import ANNOTATED, CORPUS, DATABASE, TEXT, print_table
 from . import chart, inputs, jobs
 from .hard import hard_inputs
 from .measuring import GUSPEE, Cost, Job, measure, measure_command
-
-YARDSTICK_SAMPLE = 1400  # documents of the 14,000 on which the yardstick is timed
 
 
 def n_words(source: Path) -> int:
@@ -75,13 +73,10 @@ def scaling(folder: Path) -> None:
 
 def interfaces(folder: Path) -> None:
     sources = inputs.four_sizes(folder)
-    sample = inputs.pubmed(folder, YARDSTICK_SAMPLE)
-    yardsticks = {}
-    for size, source in sources.items():
-        timed = sample if size.startswith("14,000") else source
-        yardsticks[size] = (
-            measure(jobs.yardstick, timed).seconds * n_words(source) / n_words(timed)
-        )
+    yardsticks = {
+        size: measure(jobs.yardstick, source).seconds
+        for size, source in sources.items()
+    }
 
     def cell(size: str, cost: Cost) -> str:
         if size == "one sentence":
@@ -96,13 +91,9 @@ def interfaces(folder: Path) -> None:
 
 
 def training(folder: Path) -> None:
-    real = {
-        "database": [jobs.DATABASES],
-        "names": [jobs.NAMES],
-        "prototypes": PROTOTYPES,
-    }
+    real = {"database": [jobs.DATABASES], "keep_weights": True}
     simulated = {"database": [DATABASE]}
-    small, large = (inputs.pubmed(folder, count) for count in (1400, 14_000))
+    small = inputs.pubmed(folder, 1400)
     runs = {
         "database, 800 parsed abstracts": (simulated, TEXT),
         "the same, `--preset paper`": ({**simulated, "preset": "paper"}, TEXT),
@@ -112,10 +103,8 @@ def training(folder: Path) -> None:
             ANNOTATED,
         ),
         "GENIA's database, 1,400 raw abstracts": (simulated, small),
-        "GENIA's database, 14,000 raw abstracts": (simulated, large),
-        "14,000 with `--preset paper`": ({**simulated, "preset": "paper"}, large),
-        "PID + TRRUST, 1,400 raw abstracts": (real, small),
-        "PID + TRRUST, 14,000 raw abstracts": (real, large),
+        "PID + TRRUST, `--continue`, 1,400 raw abstracts": (real, small),
+        "the same, 24,000 raw abstracts": (real, CORPUS / "pathways" / "text"),
     }
     costs = {
         name: measure(partial(jobs.run_train, o), source)

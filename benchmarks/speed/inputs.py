@@ -50,7 +50,7 @@ def four_sizes(folder: Path) -> dict[str, Path]:
             read_documents([genia_events("devel")]), folder / "devel.jsonl"
         ),
         "10 full papers": write_jsonl(full_papers(), folder / "papers.jsonl"),
-        "14,000 abstracts": pubmed(folder, 14_000),
+        "1,400 abstracts": pubmed(folder, 1400),
     }
 
 
