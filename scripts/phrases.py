@@ -26,6 +26,7 @@ AGENTS = {
     "silencing of {}|{} silencing|silencing {}|knocking down {}|knockout of {}|{} knockout|{} KO|"
     "{} KD|genetic ablation of {}|dominant-negative {}|blocking {}|blockade of {}|"
     "siRNA-mediated knockdown of {}|downregulation of {}|inactivation of {}|a {} antagonist|"
+    "the {} inhibitor AZ1234|the selective {} inhibitor compound 7|the {} inhibitor zorbatin|"
     "catalytically inactive {}|a kinase-dead {} mutant|neutralization of {}|RNAi of {}",
 }
 OUTCOMES = [

@@ -1,6 +1,7 @@
 """Describe each ordered pair of mentions in a sentence. Never by a name."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 
 import numpy as np
@@ -23,6 +24,8 @@ MODIFIERS = hashes(["amod", "compound", "advmod", "dep", "hyphen"])
 CORE = re.compile(r"(?:poly|mono|di|tri|hyper|auto|co|trans)?(.{,7})", re.S)
 
 MEANS = hashes(["advcl:by", "advcl:through", "advcl:via", "nmod:through", "nmod:via"])
+LINKING_TAGS = hashes(["IN", "VBG"])
+SOURCE_SIDE, TOP, TARGET_SIDE = range(3)  # where a word lies on a path
 MICRO_RNA = re.compile(r"(?:[a-z]{3}-)?(?:mir(?:na)?|micro-?rna|let)-?\d", re.I)
 _is_micro_rna = WordTable(lambda word: bool(MICRO_RNA.match(word)), 1)
 
@@ -215,22 +218,12 @@ class _Describer:
         bag.add("aside of", broad[children], holder, rows=pairs)
         bag.add("aside label", label[children], holder, where[rows], rows=pairs)
 
-        end_rows, end_children = self.words.children(
-            np.append(self.source, self.target)
-        )
-        modifiers = np.append(children, end_children)
-        is_used = is_in(label[modifiers], MODIFIERS) & ~self._is_of(
-            modifiers, "inhibitor"
-        )
-        rows = np.append(on, np.append(pairs, end_rows % bag.size)[is_used])
-        places = np.append(
-            where, np.append(where_aside, 2 * (end_rows >= bag.size))[is_used]
-        )
-        # In "A inhibits growth by inducing B", the top says nothing of B.
-        is_counted = (places != 1) | ~is_in(top_down, MEANS)[rows]
-        nodes = np.append(passed, modifiers[is_used])
+        is_modifier = self._modifies(children)
         flips = self._flips(
-            rows[is_counted], nodes[is_counted], places[is_counted] == 0
+            np.append(on, pairs[is_modifier]),
+            np.append(passed, children[is_modifier]),
+            np.append(where, where_aside[is_modifier]),
+            is_in(top_down, MEANS),
         )
         self.signs = 1 - 2 * (flips % 2)
         bag.add("flips", flips[:, 0].clip(max=3), kind[top] > 0)
@@ -240,8 +233,42 @@ class _Describer:
     def _is_of(self, nodes: Ints, *classes: str) -> Flags:
         return is_in(self.kind[nodes], hashes(classes))
 
-    def _flips(self, rows: Ints, nodes: Ints, is_of_source: Flags) -> Ints:
+    def _modifies(self, nodes: Ints) -> Flags:
+        """In "the A inhibitor B", B is not inhibited."""
+        return is_in(self.words.label[nodes], MODIFIERS) & ~self._is_of(
+            nodes, "inhibitor"
+        )
+
+    def _around_ends(self) -> Iterator[tuple[Ints, Ints, int]]:
+        """Yield pairs, words that qualify one of their ends, and which end that is."""
+        for place, end in ((SOURCE_SIDE, self.source), (TARGET_SIDE, self.target)):
+            rows, children = self.words.children(end)
+            is_modifier = self._modifies(children)
+            yield rows[is_modifier], children[is_modifier], place
+        # The parser often misplaces these: "the A inhibitor X", "siRNA against A".
+        after, before, first = (
+            self.words.near(self.source, gap) for gap in (1, -1, -2)
+        )
+        is_aside = (self.inside != after[:, None]).all(axis=1)
+        rows = np.flatnonzero(self._is_of(after, "inhibitor", "loss") & is_aside)
+        yield rows, after[rows], SOURCE_SIDE
+        rows = np.flatnonzero(
+            self._is_of(first, "loss") & is_in(self.words.tag[before], LINKING_TAGS)
+        )
+        yield rows, first[rows], SOURCE_SIDE
+
+    def _flips(self, rows: Ints, nodes: Ints, places: Ints, has_means: Flags) -> Ints:
         """Count the words that turn the sign of an effect, and of a modification."""
+        parts = [(rows, nodes, places)]
+        parts += ((r, n, np.full(len(r), place)) for r, n, place in self._around_ends())
+        rows, nodes, places = map(np.concatenate, zip(*parts, strict=True))
+        # In "A inhibits growth by inducing B", the top says nothing of B.
+        is_used = (places != TOP) | ~has_means[rows]
+        rows, nodes, is_of_source = (
+            rows[is_used],
+            nodes[is_used],
+            places[is_used] == SOURCE_SIDE,
+        )
 
         def count(is_counted: Flags) -> Ints:
             return np.bincount(rows[is_counted], minlength=self.bag.size)
