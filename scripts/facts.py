@@ -52,7 +52,7 @@ def pmid_of(id_: str) -> str:
 
 
 def is_for_tuning(id_: str) -> bool:
-    """The teacher never sees these, so that they can judge what it teaches."""
+    """Say whether a document is kept from the model whose settings it judges."""
     return crc32(pmid_of(id_).encode()) % 8 == 0
 
 

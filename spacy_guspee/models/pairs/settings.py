@@ -143,6 +143,8 @@ class PairTraining(Schedule):
     independence: float = 0.4
     unstated: float = 0.002  # the chance that a fact's names meet without stating it
     anchoring: float = 0.5  # to the scores of the model that is continued
+    # The same where it learned the aspect: a real database's noise would undo that.
+    learned_anchoring: float = 4.0
 
     held_out: int = 5  # one pair of names in so many, for the coverage and the report
     # A model with complete evidence has this precision at this recall.

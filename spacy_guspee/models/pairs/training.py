@@ -117,13 +117,15 @@ class Lesson:
         self.start = self.marginals(self.blank)
         # Where the database is silent, what was known stays, and so does a label that it lacks.
         self.is_known = np.isin(self.relations.aspect_of, start.relations.aspects)
-        self.anchoring = training.anchoring * (
-            self.is_known | (self.is_recorded.sum(axis=0) == 0)
+        self.anchoring = np.where(
+            self.is_known,
+            training.learned_anchoring,
+            training.anchoring * (self.is_recorded.sum(axis=0) == 0),
         )
 
     def rely_on_decisions(self) -> None:
         self.anchoring = np.where(
-            self.is_known, self.anchoring, self.training.decided_anchoring
+            self.is_known, self.training.anchoring, self.training.decided_anchoring
         )
         is_accepted = self.is_recorded.sum(axis=1)[self.sample.bag_of] > 0
         is_aided = ~is_accepted | (
