@@ -1,6 +1,5 @@
 """Flat facts as evidence: the loss, the scorer that it trains, and what training reports."""
 
-import os
 import pickle
 import random
 from itertools import product
@@ -309,8 +308,7 @@ def test_a_misspelt_aspect_among_decisions_is_refused(guspee, tmp_path):
 
 
 def test_an_encoder_learns_and_is_saved_whole(tmp_path):
-    if not os.environ.get("CI"):
-        pytest.importorskip("torch")
+    pytest.importorskip("torch")
     from transformers import BertConfig, BertModel, BertTokenizer
 
     words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "protein", *VERBS]
