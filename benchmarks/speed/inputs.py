@@ -4,7 +4,6 @@ import json
 import shutil
 from collections import defaultdict
 from collections.abc import Iterable
-from itertools import islice
 from pathlib import Path
 
 from scripts.sources import corpus_folder, genia_events
@@ -28,7 +27,7 @@ def write_jsonl(documents: Iterable[Document], path: Path) -> Path:
 def pubmed(folder: Path, count: int) -> Path:
     """An even sample, as the collection is in the order of its sources."""
     documents = list(read_documents([PUBMED]))
-    sample = islice(documents, 0, None, max(1, round(len(documents) / count)))
+    sample = (documents[n * len(documents) // count] for n in range(count))
     return write_jsonl(sample, folder / f"pubmed-{count}.jsonl")
 
 
