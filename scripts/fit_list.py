@@ -59,8 +59,7 @@ def judged_rows(
         tally.add(find_evidence(doc, gold.id))
     linker = find_linker(nlp)
     assert linker
-    facts = linker.names.ground(read_database([databases]), lift=False)
-    rows = tally.rows(KnownFacts(facts, names=linker.names))
+    rows = tally.rows(KnownFacts(read_database([databases]), names=linker.names))
     judges = {gold.id: Judge(gold) for gold in golds}
     verdicts = ((row, _verdicts(row, judges)) for row in rows)
     return [(row, any(own)) for row, own in verdicts if own]

@@ -120,8 +120,7 @@ def curate(
     tables = linker.names if (linker := find_linker(nlp)) else Names()
     types = keep_one_extractor(nlp, extractor).schema.types
     signs = GENIA_SIGNS | {t.name: t.sign for t in types if t.sign is not None}
-    facts = tables.ground(survey.facts, lift=False) if tables else survey.facts
-    known = KnownFacts(facts, signs, tables) if database else None
+    known = KnownFacts(survey.facts, signs, tables) if database else None
     work, report = Work(partial(read, signs), Preloaded(load, nlp)), Report()
 
     # A new list is built beside the old one, which stays whole until the end.

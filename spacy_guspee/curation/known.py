@@ -33,12 +33,12 @@ class KnownFacts:
         signs: Signs = GENIA_SIGNS,
         names: Names | None = None,
     ) -> None:
-        """names: The tables that the facts were grounded with."""
+        """names: The tables to ground the facts with."""
         self._names = names
         self._records: dict[tuple[str, str], set[Pair]] = defaultdict(set)
         self._partners: dict[str, set[str]] = defaultdict(set)
         held: set[str] = set()
-        for pair in pairs_in(facts, signs):
+        for pair in pairs_in(facts, signs, names.canonical if names else str):
             held.update((pair.source, pair.target))
             key = name_key(pair.source), name_key(pair.target)
             self._records[key].add(Pair(*pair[:4]))

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import product
 from math import prod
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..events.structures import Event, name_key
 
@@ -38,15 +38,11 @@ def uncited(fact: Fact) -> Fact:
 
 def merged(facts: Iterable[Fact]) -> list[Fact]:
     """Return each distinct fact once, in order, with the documents of all its copies."""
-    cited: dict[Fact, set[str]] = defaultdict(set)
-    plain = set()
+    cited: dict[tuple[Any, Any], set[str]] = defaultdict(set)
     for fact in facts:
-        if fact.documents:
-            cited[uncited(fact)].update(fact.documents)
-        else:
-            plain.add(fact)
-    joined = (Fact(*fact[:2], tuple(sorted(ids))) for fact, ids in cited.items())
-    return sorted([*plain.difference(cited), *joined], key=repr)
+        cited[fact[:2]].update(fact.documents)
+    joined = (Fact(*parts, tuple(sorted(ids))) for parts, ids in cited.items())
+    return sorted(joined, key=repr)
 
 
 def with_inner_facts(facts: Iterable[Fact]) -> Iterator[Fact]:
@@ -64,8 +60,15 @@ def outermost(facts: Collection[Fact]) -> set[Fact]:
 
 
 def written_names(facts: Iterable[Fact]) -> Iterator[str]:
-    for fact in with_inner_facts(facts):
-        yield from (value for _, value in fact.arguments if isinstance(value, str))
+    for fact in facts:
+        inner = []
+        for _, value in fact.arguments:
+            if isinstance(value, str):
+                yield value
+            else:
+                inner.append(value)
+        if inner:
+            yield from written_names(inner)
 
 
 def names_in(facts: Iterable[Fact]) -> set[str]:

@@ -19,9 +19,10 @@ from ..events.relations import (
     theme_chains,
 )
 from ..events.schema import GENIA_SIGNS
-from .facts import Fact, with_inner_facts
+from .facts import Fact
 
 _Chain = tuple[tuple[str, ...], ...]  # each step's possible types, outermost first
+_Renaming = Callable[[str], str]
 _Collapsed = tuple[frozenset[str], int]
 
 
@@ -38,31 +39,40 @@ class Pair(NamedTuple):
         return f"{self.source} {Relation(min(self.aspects), self.sign)} {self.target}"
 
 
-def pairs_in(facts: Iterable[Fact], signs: Signs = GENIA_SIGNS) -> Iterator[Pair]:
+def pairs_in(
+    facts: Iterable[Fact], signs: Signs = GENIA_SIGNS, rename: _Renaming = str
+) -> Iterator[Pair]:
     """Yield the pairs of each fact and of those within it. Two facts may give the same."""
     collapse = cache(partial(_collapse, signs))  # few chains, for very many facts
     for fact in facts:
-        for part in with_inner_facts([fact]):
-            yield from _pairs(part, fact.documents, collapse)
+        yield from _pairs(fact, fact.documents, collapse, rename)
 
 
 def _pairs(
     fact: Fact,
     documents: tuple[str, ...],
     collapse: Callable[[_Chain, _Chain], _Collapsed],
+    rename: _Renaming,
 ) -> Iterator[Pair]:
     if BINDING in fact.types:
-        members = sorted(name for name in fillers(fact, THEME) if isinstance(name, str))
+        members = sorted(rename(v) for v in fillers(fact, THEME) if isinstance(v, str))
         for first, second in combinations(members, 2):
             yield Pair(first, frozenset([BINDS.aspect]), BINDS.sign, second, documents)
-    causes = [chain for cause in fillers(fact, CAUSE) for chain in theme_chains(cause)]
-    for (causing, source), (caused, target) in product(causes, theme_chains(fact)):
-        aspects, sign = collapse(_types(causing), _types(caused))
-        yield Pair(source, aspects, sign, target, documents)
+    for role, cause in fact.arguments:
+        if role == CAUSE:
+            for causing, source in _chains(cause):
+                for caused, target in _chains(fact):
+                    aspects, sign = collapse(causing, caused)
+                    yield Pair(rename(source), aspects, sign, rename(target), documents)
+    for _, inner in fact.arguments:
+        if not isinstance(inner, str):
+            yield from _pairs(inner, documents, collapse, rename)
 
 
-def _types(chain: Iterable[Fact]) -> _Chain:
-    return tuple(fact.types for fact in chain)
+def _chains(value: Fact | str) -> list[tuple[_Chain, str]]:
+    if isinstance(value, str):
+        return [((), value)]
+    return [(tuple([f.types for f in own]), name) for own, name in theme_chains(value)]
 
 
 def _collapse(signs: Signs, causing: _Chain, caused: _Chain) -> _Collapsed:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import combinations, islice
 
 from ..errors import InputError
@@ -60,6 +61,7 @@ PMID = re.compile(
 PMID_COLUMN = "(interaction)?(pmid|pubmed(id)?)s?|references?(pmid)?"
 
 
+@lru_cache(1 << 14)
 def process(name: str, *themes: str) -> Fact:
     """A process that GENIA lacks is spelled as in the EPI corpus: "Ubiquitination"."""
     types = PROCESSES.get(name) or [name.capitalize()]
@@ -94,10 +96,14 @@ def modification(kind: str, enzyme: str, substrate: str) -> list[Fact]:
 
 def citing(references: str, outcome: Outcome) -> Outcome:
     """references: A cell such as `123;456`, or `pubmed:123|doi:10.1/x`."""
-    if isinstance(outcome, str) or not (pmids := PMID.findall(references)):
+    if isinstance(outcome, str) or not (documents := _pmids(references)):
         return outcome
-    documents = tuple(sorted(set(pmids)))
     return [Fact(fact.types, fact.arguments, documents) for fact in outcome]
+
+
+@lru_cache(1 << 12)
+def _pmids(references: str) -> tuple[str, ...]:
+    return tuple(sorted(set(PMID.findall(references))))
 
 
 def complex_of(members: Sequence[str]) -> Outcome:

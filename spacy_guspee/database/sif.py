@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from ..formats.tables import SEPARATORS, Header, Row, Shape, keyword
 from .facts import Fact
@@ -89,6 +90,7 @@ LAYOUT = Shape(
 )
 
 
+@lru_cache(1 << 8)
 def relation_of(cell: str) -> str | None:
     if PLUS_OR_MINUS_ONE.fullmatch(cell):
         return "inhibits" if cell[0] in "-−" else "activates"

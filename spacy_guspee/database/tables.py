@@ -1,6 +1,7 @@
 """The databases that come as tables: which layout a file has, and who reads it."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 from itertools import chain
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from .facts import written_names
 from .relations import Outcome
 
 DATE = "a gene symbol that a spreadsheet turned into a date, such as 2-Sep"
+_is_date = lru_cache(1 << 14)(is_date)  # a database has few names, on many rows
 Reader = Callable[[Iterable[Row]], Iterator[Outcome]]
 # The first header that a file has decides, so the most particular come first.
 FORMATS: list[tuple[str, Header | Shape, Reader]] = [
@@ -57,6 +59,6 @@ def _is_full(row: Row) -> bool:
 
 
 def _without_dates(outcome: Outcome) -> Outcome:
-    if isinstance(outcome, str) or not any(map(is_date, written_names(outcome))):
+    if isinstance(outcome, str) or not any(map(_is_date, written_names(outcome))):
         return outcome
     return DATE

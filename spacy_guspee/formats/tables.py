@@ -3,7 +3,7 @@
 import csv
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
@@ -23,6 +23,7 @@ DATE = re.compile(
     r"|(\d{4}-\d\d-\d\d|\d\d?[/.]\d\d?[/.]\d{4}|\d\d?/\d\d?/\d\d)([ T][\d:]+)?",
     re.I,
 )
+NO_LETTERS = re.compile(r"[\W_]+")
 FLAGS = dict.fromkeys(["1", "1.0", "true"], True)
 FLAGS |= dict.fromkeys(["0", "0.0", "false"], False)
 
@@ -81,7 +82,7 @@ def keyword(cell: str) -> str:
 
 def is_date(cell: str) -> bool:
     """Tell whether a spreadsheet made a date of a symbol, as "2-Sep" of SEPT2."""
-    return DATE.fullmatch(cell) is not None
+    return not cell.isalnum() and DATE.fullmatch(cell) is not None
 
 
 def flag(where: str, cell: str) -> bool:
@@ -105,29 +106,47 @@ def parse_table[Kind](
     lines: Iterator[Line], layouts: Iterable[tuple[Kind, Header | Shape]]
 ) -> Table[Kind] | None:
     head = list(islice(lines, HEAD_LINES))
-    split = {sep: [_cells(line, sep) for line in head] for sep in f"{SEPARATORS} "}
+    letters = _heading("".join(text for _, text in head))
+
+    @cache
+    def split(separator: str) -> list[list[str]]:
+        return [_cells(line, separator) for line in head]
 
     def parted(start: int, separator: str) -> tuple[Iterator[Row], list[Row]]:
-        width = len(split[separator][start])
+        width = len(split(separator)[start])
         above = list(_rows(iter(head[:start]), separator, width=0))
         return _rows(chain(head[start:], lines), separator, width), above
 
-    fits: list[tuple[list[int], Kind, str, Shape]] = []
+    shapes: list[tuple[Kind, Shape]] = []
     for kind, layout in layouts:
-        for separator in layout.separators:
-            first_rows = split[separator]
-            if isinstance(layout, Shape):
-                if numbers := _fitting(layout, first_rows):
-                    fits.append((numbers, kind, separator, layout))
-            elif found := _find_header(layout, first_rows):
-                start, places = found
-                rows, above = parted(start, separator)
-                return Table(kind, _columns(rows, places, first_rows[start]), above)
+        if isinstance(layout, Shape):
+            shapes.append((kind, layout))
+        elif all(_may_be_in(letters, column) for column in layout.required):
+            for separator in layout.separators:
+                if found := _find_header(layout, first_rows := split(separator)):
+                    start, places = found
+                    rows, above = parted(start, separator)
+                    return Table(kind, _columns(rows, places, first_rows[start]), above)
+    fits = [
+        (numbers, kind, separator, shape)
+        for kind, shape in shapes
+        for separator in shape.separators
+        if (numbers := _fitting(shape, split(separator)))
+    ]
     if not fits:
         return None
     (start, *_), kind, separator, shape = max(fits, key=lambda fit: len(fit[0]))
     rows, above = parted(start, separator)
-    return Table(kind, _aligned(rows, _margin(split[separator][start]), shape), above)
+    return Table(kind, _aligned(rows, _margin(split(separator)[start]), shape), above)
+
+
+def _patterns(column: Column) -> tuple[str, ...]:
+    return (column,) if isinstance(column, str) else column
+
+
+def _may_be_in(letters: str, column: Column) -> bool:
+    """One search rules most layouts out, before each row is tried as their header."""
+    return any(re.search(pattern, letters) for pattern in _patterns(column))
 
 
 def _find_header(
@@ -170,7 +189,7 @@ def _quotes_a_cell(text: str, separator: str) -> bool:
 def _cells(line: Line, separator: str) -> list[str]:
     is_quoted = _quotes_a_cell(line[1], separator)
     cells = _records(line, separator)[0] if is_quoted else line[1].split(separator)
-    cells = [cell.strip() for cell in cells]
+    cells = list(map(str.strip, cells))
     return list(filter(None, cells)) if separator == " " else cells
 
 
@@ -198,21 +217,20 @@ def _whole_lines(lines: Iterator[Line], separator: str, width: int) -> Iterator[
     yield last
 
 
-@lru_cache(maxsize=256)  # each layout tries the same first rows
-def _headings(cells: tuple[str, ...]) -> list[str]:
-    return ["".join(filter(str.isalnum, name_key(cell))) for cell in cells]
+def _heading(text: str) -> str:
+    return NO_LETTERS.sub("", text.lower() if text.isascii() else name_key(text))
 
 
 def _places(header: Header, cells: list[str]) -> list[int | None]:
     """Return where each column is; nothing if a required one is missing."""
     if len(cells) < len(header.required):
         return []
-    headings = _headings(tuple(cells))
+    headings = list(map(_heading, cells))
     places: list[int | None] = []
     for column in (*header.required, *header.optional):
         found = (
             place
-            for pattern in ([column] if isinstance(column, str) else column)
+            for pattern in _patterns(column)
             for place, heading in enumerate(headings)
             if place not in places and re.fullmatch(pattern, heading)
         )
@@ -223,7 +241,8 @@ def _places(header: Header, cells: list[str]) -> list[int | None]:
 
 
 def _picked(cells: list[str], places: list[int | None]) -> list[str]:
-    return ["" if p is None or p >= len(cells) else cells[p] for p in places]
+    width = len(cells)
+    return ["" if p is None or p >= width else cells[p] for p in places]
 
 
 def _columns(

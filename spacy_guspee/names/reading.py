@@ -26,8 +26,11 @@ from .lexicon import NO_GENE, Names, Rank
 NO_GENE_MARKS = {"-", "none", "no gene", "not a gene"}
 FAMPLEX_SPACES = {"FPLX": FAMILY, "HGNC": SYMBOL, "UP": "UP:"}
 FAMPLEX_OTHER_SPACES = {"CHEBI", "CHEMBL", "GO", "HMDB", "MESH", "NCIT", "PUBCHEM"}
+FAMPLEX_RANKS = {Rank.FAMPLEX, Rank.FAMILY}
 FAMPLEX_MAIN = ("relations.csv", "equivalences.csv")
 FAMPLEX_UNUSED = ("gene_prefixes.csv", "equivalences.csv", "descriptions.csv")
+# Names hold commas, so they are quoted, or else parted by bars.
+BETWEEN_NAMES = re.compile(r'\||"?, "')
 LAYOUTS: dict[str, Header | Shape] = {
     "genes": Header(
         ["hgncid", "(approved)?symbol"],
@@ -95,6 +98,8 @@ def find_name_files(path: Path, omissions: Omissions | None = None) -> list[Path
 
 def _gene_number(where: str, cell: str) -> str:
     """Undo a data frame's "7157.0" and a spreadsheet's "7,157"."""
+    if not cell or cell.isdecimal():
+        return cell
     if re.fullmatch(r"[\d.,]+e\+?\d+", cell, re.I):
         raise InputError(
             f"{where}: the NCBI Gene ID {cell} may have lost digits. Download the table "
@@ -110,9 +115,10 @@ class _Records:
 
     def __init__(self, table: int) -> None:
         self.table = table
-        self.words: set[tuple[str, ...]] = set()
-        self.genes: set[tuple[str, ...]] = set()
-        self.parents: set[tuple[str, ...]] = set()
+        # Not sets: a table is nearly in order, and so quick to sort.
+        self.words: list[tuple[str, ...]] = []
+        self.genes: list[tuple[str, ...]] = []
+        self.parents: list[tuple[str, ...]] = []
 
     def read(self, path: Path) -> None:
         name = path.name.lower().removesuffix(".gz")
@@ -148,9 +154,9 @@ class _Records:
                 "turned into a date. Restore it, and import the column as text."
             )
         # FamPlex's files are one table, in whatever order they come.
-        table = 0 if rank in (Rank.FAMPLEX, Rank.FAMILY) else self.table
+        table = 0 if rank in FAMPLEX_RANKS else self.table
         if key := fold(spelling):
-            self.words.add((key, str(rank), str(table), spelling, target))
+            self.words.append((key, str(rank), str(table), spelling, target))
 
     def _add_gene(self, row: Row) -> None:
         where, (given, symbol, name, status, locus, *lists) = row
@@ -164,18 +170,18 @@ class _Records:
             )
         id_, table = f"HGNC:{number}", str(self.table)
         is_coding = not locus or "protein" in locus.lower()
-        self.genes.add((id_, table, symbol, name, "coding" * is_coding))
+        self.genes.append((id_, table, symbol, name, "coding" * is_coding))
         self._add_word(where, Rank.SYMBOL, symbol, id_)
         self._add_word(where, Rank.NAME, name, id_)
-        aliases = re.split("[,|]", "|".join(lists[:2]))
-        # Names hold commas, so they are quoted, or else parted by bars.
-        aliases += re.split(r'\||"?, "', "|".join(lists[2:4]))
+        aliases = ",".join(lists[:2]).replace("|", ",").split(",")
+        aliases += BETWEEN_NAMES.split("|".join(lists[2:4]))
         for alias in filter(None, aliases):
             self._add_word(where, Rank.ALIAS, alias.strip('" '), id_)
         numbers = [_gene_number(where, cell) for cell in lists[4:6]]
-        for other in standard_ids("|".join([*numbers, *lists[6:]]).upper()):
+        given_ids = "|".join(filter(None, [*numbers, *lists[6:]]))
+        for other in standard_ids(given_ids.upper()):
             if other != id_:
-                self.genes.add((other, table, id_))
+                self.genes.append((other, table, id_))
 
     def _add_family(self, where: str, family: str) -> None:
         self._add_word(where, Rank.FAMILY, family, FAMILY + family)
@@ -187,7 +193,7 @@ class _Records:
                 f"{where}: a FamPlex relation needs five cells, such as "
                 "HGNC,RELA,isa,FPLX,NFkappaB. Mend or delete the row."
             )
-        self.parents.add((member.upper(), family))
+        self.parents.append((member.upper(), family))
         self._add_family(where, family)
 
     def _add_grounding(self, row: Row) -> None:
