@@ -10,8 +10,9 @@ import spacy_guspee
 from spacy_guspee.cli.main import main
 from spacy_guspee.database.facts import fact_of
 from spacy_guspee.database.jsonl import write_database
+from spacy_guspee.formats.docbin_writing import write_docbin
 from spacy_guspee.formats.documents import read_annotated
-from spacy_guspee.jobs.parsing import merged, parses
+from spacy_guspee.jobs.parsing import parses
 
 from .helpers import INVENTED
 
@@ -59,8 +60,8 @@ def prepared(tmp_path_factory):
     """A folder with the invented corpus parsed, and its train events as a database."""
     folder = tmp_path_factory.mktemp("prepared")
     for part in ("train", "devel"):
-        docs = merged(parses([INVENTED / part], None, annotated=True))
-        docs.to_disk(folder / f"{part}.spacy")
+        bins = parses([INVENTED / part], None, annotated=True)
+        write_docbin(bins, folder / f"{part}.spacy")
     events = [
         e for document in read_annotated([INVENTED / "train"]) for e in document.events
     ]

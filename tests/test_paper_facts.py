@@ -9,9 +9,10 @@ import spacy
 import spacy_guspee
 from spacy_guspee import get_mentions
 from spacy_guspee.events.document import Document, Section
+from spacy_guspee.formats.docbin_writing import write_docbin
 from spacy_guspee.formats.documents import read_documents
 from spacy_guspee.formats.readers import read_records
-from spacy_guspee.jobs.parsing import merged, parses
+from spacy_guspee.jobs.parsing import parses
 from spacy_guspee.pipeline.docs import make_doc, process
 
 from .events_by_hand import stated
@@ -122,7 +123,7 @@ def test_labels_that_a_pipeline_takes_for_genes_are_not_added_to(save):
 
 def test_a_docbin_keeps_sections_and_years(tmp_path):
     source, target = CASES / "abstracts-as-text.txt", tmp_path / "a.spacy"
-    merged(parses([source], None)).to_disk(target)
+    write_docbin(parses([source], None), target)
     before, after = (
         [(d.id, d.text, d.sections, d.year) for d in documents_in(path)]
         for path in (source, target)

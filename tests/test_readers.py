@@ -2,14 +2,17 @@ import gzip
 import json
 import random
 import re
+import zlib
 from itertools import islice
 
 import pytest
 import spacy
+import srsly
 from spacy.tokens import DocBin
 
 from spacy_guspee import Identifier, InputError, set_mentions
 from spacy_guspee.events.document import Document
+from spacy_guspee.formats import docbin_stream, docbin_writing
 from spacy_guspee.formats.documents import read_annotated, read_documents
 from spacy_guspee.formats.readers import read_records
 from spacy_guspee.formats.standoff import standoff_files
@@ -138,6 +141,23 @@ def test_docbins_give_ids_and_mentions(save):
         [("IL-2", 0, 4, "PROTEIN", "3558")],
     )
     assert third.mentions is None
+
+
+def test_joined_docbins_are_the_one_that_spacy_would_write(nlp, tmp_path, monkeypatch):
+    monkeypatch.setattr(docbin_writing, "BINS_AT_ONCE", 2)
+    monkeypatch.setattr(docbin_stream, "TOKENS_AT_ONCE", 8)
+    texts = ["IL-1β binds.", "", TEXT, "Ä \0 \U0001f9ec", TEXT]
+    docs, path = list(nlp.pipe(texts)), tmp_path / "a.spacy"
+    docs[0].cats, docs[0].spans["own"] = {"kept": 1.0}, [docs[0][:1]]
+
+    def packed(docs):
+        return DocBin(docs=docs, store_user_data=True).to_bytes()
+
+    for own in ([], docs):
+        docbin_writing.write_docbin((packed([doc]) for doc in own), path)
+        ours, theirs = map(zlib.decompress, (path.read_bytes(), packed(own)))
+        assert srsly.msgpack_loads(ours) == srsly.msgpack_loads(theirs)
+    assert [document.text for document in read_documents([path])] == texts
 
 
 GOOD = '{"id": "ok", "text": ""}\n'

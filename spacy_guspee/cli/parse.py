@@ -5,10 +5,10 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from ..formats.docbin_writing import write_docbin
 from ..formats.output import Guard, entries, replacing
 from ..jobs.parsing import (
     SHARD_NAME,
-    merged,
     parses,
     require_room_in_one_docbin,
     write_shards,
@@ -51,5 +51,5 @@ def parse(
     else:
         require_room_in_one_docbin(sources)
         with replacing(output) as path:
-            merged(bins).to_disk(path)
+            write_docbin(bins, path)
     finish(report)

@@ -4,21 +4,19 @@ The citations wait in a temporary SQLite file. Memory holds at most a byte a rec
 """
 
 import pickle
-import sqlite3
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from itertools import chain, groupby, islice
 from tempfile import TemporaryFile
 from typing import IO, NamedTuple
 from zlib import crc32
 
-from ..errors import InputError
 from ..events.document import Document
 from ..events.mentions import PROTEIN_LABELS
 from ..spelling import Folded
-from .files import STDIN, is_stream
+from .files import STDIN, is_stream, sorting_on_disk
 from .papers import title_of
 from .readers import may_hold_citations
 from .records import Deletion, PassedOver, Record
@@ -168,19 +166,12 @@ def _judge(sightings: Iterable[Sighting]) -> dict[int, bytearray]:
 
 
 def _by_paper(sightings: Iterable[Sighting]) -> Iterator[Sighting]:
-    """Sort on disk. SQLite unlinks a database without a name as it opens it."""
     columns, marks = ", ".join(Sighting._fields), ", ".join("?" * len(Sighting._fields))
-    try:
-        with closing(sqlite3.connect("")) as database:
-            database.execute(f"CREATE TABLE seen ({columns})")
-            database.executemany(f"INSERT INTO seen VALUES ({marks})", sightings)
-            rows = database.execute("SELECT * FROM seen ORDER BY pmid, file, record")
-            yield from map(Sighting._make, rows)
-    except sqlite3.OperationalError as error:
-        raise InputError(
-            f"Cannot sort the citations in a temporary file ({error}). Set TMPDIR to "
-            "a folder with more room."
-        ) from None
+    with sorting_on_disk("citations") as database:
+        database.execute(f"CREATE TABLE seen ({columns})")
+        database.executemany(f"INSERT INTO seen VALUES ({marks})", sightings)
+        rows = database.execute("SELECT * FROM seen ORDER BY pmid, file, record")
+        yield from map(Sighting._make, rows)
 
 
 def _papers(records: list[Sighting]) -> Iterable[list[Sighting]]:

@@ -8,19 +8,24 @@ read side by side.
 import zlib
 from array import array
 from collections.abc import Iterable, Iterator
-from itertools import repeat
+from itertools import islice, repeat
 from tempfile import TemporaryFile
 from typing import IO, Any
 
 import numpy as np
+from spacy.attrs import ENT_ID, ENT_IOB, ENT_KB_ID, ENT_TYPE, ORTH
 from spacy.strings import get_string_id
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 from srsly.msgpack import Unpacker
 
+from ..batching import batches_of
 from ..kernels.arrays import look_up
 
 CHUNK = 1 << 16
+BYTE_FIELDS = ("tokens", "spaces", "lengths")
+READ_ATTRIBUTES = (ORTH, ENT_IOB, ENT_TYPE, ENT_KB_ID, ENT_ID)
+TOKENS_AT_ONCE = 20_000  # they share a Vocab
 # How many bytes of length follow each of msgpack's marks of a byte string.
 LENGTH_BYTES = {b"\xc4": 1, b"\xc5": 2, b"\xc6": 4}
 
@@ -88,7 +93,7 @@ def _fields(file: IO[bytes]) -> dict[str, Cursor]:
         unpacker = Cursor(file, offset).unpacker()
         name, start = unpacker.unpack(), offset + unpacker.tell()
         fields[name] = Cursor(file, start)
-        if name in ("tokens", "spaces", "lengths"):
+        if name in BYTE_FIELDS:
             cursor = Cursor(file, start)
             offset = cursor.open_bytes() + cursor.offset
         else:
@@ -98,18 +103,24 @@ def _fields(file: IO[bytes]) -> dict[str, Cursor]:
 
 
 def _docs(fields: dict[str, Cursor]) -> Iterator[Doc]:
-    """Leave out categories and span groups, which no reader uses."""
-    strings, one = Strings(fields["strings"].items()), DocBin()
-    one.attrs = list(fields["attrs"].items())
-    one.cats, one.span_groups = [{}], [b""]
-    tokens, spaces, lengths = fields["tokens"], fields["spaces"], fields["lengths"]
+    """Leave out the parse, categories and span groups, which no reader uses."""
+    strings, attrs = Strings(fields["strings"].items()), list(fields["attrs"].items())
+    columns = [place for place, attr in enumerate(attrs) if attr in READ_ATTRIBUTES]
+    tokens, spaces, lengths = (fields[name] for name in BYTE_FIELDS)
     *_, size = (cursor.open_bytes() for cursor in (tokens, spaces, lengths))
     flags = fields["flags"].items() if "flags" in fields else repeat({})
     user_data = fields["user_data"].items() if "user_data" in fields else repeat(None)
-    for length in np.frombuffer(lengths.read(size), np.int32).tolist():
-        rows = np.frombuffer(tokens.read(8 * length * len(one.attrs)), np.uint64)
-        one.tokens = [rows.reshape(length, len(one.attrs))]
-        one.spaces = [np.frombuffer(spaces.read(length), bool)]
-        one.strings = strings.named_in(rows)
-        one.flags, one.user_data = [next(flags)], [next(user_data)]
-        yield from one.get_docs(Vocab())
+    few = DocBin()
+    few.attrs = [attrs[place] for place in columns]
+    all_lengths = np.frombuffer(lengths.read(size), np.int32).tolist()
+    for own in batches_of(all_lengths, TOKENS_AT_ONCE, lambda length: length + 1):
+        *cuts, total = np.cumsum(own).tolist()
+        values = np.frombuffer(tokens.read(8 * total * len(attrs)), np.uint64)
+        rows = values.reshape(total, len(attrs)).take(columns, axis=1)
+        few.tokens = np.split(rows, cuts)
+        few.spaces = np.split(np.frombuffer(spaces.read(total), bool), cuts)
+        few.strings = strings.named_in(rows)
+        few.cats, few.span_groups = [{}] * len(own), [b""] * len(own)
+        few.flags = list(islice(flags, len(own)))
+        few.user_data = list(islice(user_data, len(own)))
+        yield from few.get_docs(Vocab())

@@ -4,10 +4,11 @@ import codecs
 import gzip
 import json
 import os
+import sqlite3
 import sys
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from io import BufferedReader, StringIO, TextIOWrapper
 from pathlib import Path
 from typing import IO, Any
@@ -84,6 +85,19 @@ def parse_json(where: str, text: str, example: str) -> Any:
         ) from None
 
 
+@contextmanager
+def sorting_on_disk(what: str) -> Iterator[sqlite3.Connection]:
+    """SQLite unlinks a database without a name as it opens it."""
+    try:
+        with closing(sqlite3.connect("")) as database:
+            yield database
+    except sqlite3.OperationalError as error:
+        raise InputError(
+            f"Cannot sort the {what} in a temporary file ({error}). Set TMPDIR to "
+            "a folder with more room."
+        ) from None
+
+
 def is_stream(path: Path) -> bool:
     """Tell a pipe or a device, which can be neither replaced nor read twice."""
     return path.exists() and not path.is_file() and not path.is_dir()
@@ -103,6 +117,6 @@ def file_beside(path: Path, suffix: str) -> Path | None:
     start = os.path.join(path.parent, stem_of(path))
     for ending in (suffix, f"{suffix}.gz"):
         for name in (start + ending, start + ending.upper()):
-            if os.path.isfile(name):
+            if os.access(name, os.F_OK) and os.path.isfile(name):  # quick to say no
                 return Path(name)
     return None

@@ -50,17 +50,20 @@ NOT_TEXT = (
     ".a1", ".a2", ".ann", ".html", ".htm", ".pdf", ".doc", ".docx", ".rtf",
     ".csv", ".tsv", ".xlsx", ".zip", ".tar", ".tgz", ".bib", ".enw",
 )  # fmt: skip
+MARKUP = "HTML or other markup"
+# Each starts with \A or with a fixed character, which makes its search quick.
 NOT_TEXT_BY_CONTENT = {
-    "HTML or other markup": r"(?i)\A<(!|\?xml|[a-z][\w:-]*(\s+[\w:-]+=[^<>]*)?/?>)"
-    r"|<html\b|</(p|div|body)>",
-    "RTF": r"\A\{\\rtf",
-    "a PDF": r"\A%PDF-",
-    "LaTeX": r"(?m)^\\documentclass",
-    "BibTeX": r"(?im)^@(article|book|inproceedings)\s*\{",
-    "EndNote's tagged format": r"\A%0 [A-Z]",
-    "Web of Science's tagged format": r"\AFN .*\s+VR 1\.0",
-    "a list of citations without abstracts": r"\A1: ([^\r\n]+\r?\n){0,20}?.*PMID:\s+\d+[.;]"
-    r'|\A"?PMID"?[,;\t]"?Title',
+    r"(?i)\A\n<(!|\?xml|[a-z][\w:-]*(\s+[\w:-]+=[^<>]*)?/?>)": MARKUP,
+    r"<(?i:html\b|/(p|div|body)>)": MARKUP,
+    r"\A\n\{\\rtf": "RTF",
+    r"\A\n%PDF-": "a PDF",
+    r"\n\\documentclass": "LaTeX",
+    r"\n@(?i:article|book|inproceedings)\s*\{": "BibTeX",
+    r"\A\n%0 [A-Z]": "EndNote's tagged format",
+    r"\A\nFN .*\s+VR 1\.0": "Web of Science's tagged format",
+    r'\A\n(1: ([^\r\n]+\r?\n){0,20}?.*PMID:\s+\d+[.;]|"?PMID"?[,;\t]"?Title)': (
+        "a list of citations without abstracts"
+    ),
 }
 
 
@@ -124,8 +127,9 @@ def _reader_for(path: Path, file: Any) -> tuple[Reader, BufferedReader]:
     head = _head(file)
     if reader := _by_pattern(BY_FIRST_RECORD, head):
         return reader, file
-    for kind, pattern in NOT_TEXT_BY_CONTENT.items():
-        if re.search(pattern, head):
+    lines = f"\n{head}"
+    for pattern, kind in NOT_TEXT_BY_CONTENT.items():
+        if re.search(pattern, lines):
             raise InputError(
                 f"{path} is {kind}, not plain text. Save its text alone, or download "
                 "the papers as PubMed XML, MEDLINE, RIS or JATS."

@@ -15,6 +15,7 @@ from spacy.tokens import Doc, DocBin
 from ..batching import batches_of
 from ..errors import InputError
 from ..events.document import Document
+from ..formats.docbin_writing import write_docbin
 from ..formats.files import STDIN
 from ..formats.folders import CACHE_REPORT
 from ..formats.output import entries, real, replacing_folder
@@ -51,13 +52,6 @@ def _packed(doc: Doc, document: Document) -> bytes:
     return DocBin(docs=[doc], store_user_data=True).to_bytes()
 
 
-def merged(bins: Iterable[bytes]) -> DocBin:
-    whole = DocBin(store_user_data=True)
-    for packed in bins:
-        whole.merge(DocBin(store_user_data=True).from_bytes(packed))
-    return whole
-
-
 def write_shards(bins: Iterable[bytes], folder: Path) -> None:
     """The shards appear only when all are there. They replace earlier ones."""
     earlier = entries(real(folder))
@@ -73,7 +67,7 @@ def write_shards(bins: Iterable[bytes], folder: Path) -> None:
 
 def _write_shards(bins: Iterable[bytes], folder: Path) -> None:
     for number, shard in enumerate(batches_of(bins, SHARD_BYTES, len)):
-        merged(shard).to_disk(folder / f"{number:06}.spacy")
+        write_docbin(shard, folder / f"{number:06}.spacy")
 
 
 def require_room_in_one_docbin(sources: Iterable[Source]) -> None:
