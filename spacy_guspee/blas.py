@@ -1,25 +1,43 @@
 """Multiply with NumPy's BLAS, which is two to three times as fast as Thinc's own."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
-from threading import Lock
+from threading import RLock
 from typing import Any
 
 from spacy.language import Language
 from thinc.api import Model, NumpyOps
 from threadpoolctl import ThreadpoolController
 
-_thread_limit = Lock()
-_controller = cache(ThreadpoolController)
+_thread_limit = RLock()
+
+
+@cache
+def _libraries() -> list[Any]:
+    return list(ThreadpoolController().select(user_api="blas").lib_controllers)
+
+
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """Like Thinc's default, leave the other cores to other processes."""
+    with _thread_limit:
+        counts = [(library, library.get_num_threads()) for library in _libraries()]
+        try:
+            for library, _ in counts:
+                library.set_num_threads(1)
+            yield
+        finally:
+            for library, count in counts:
+                library.set_num_threads(count)
 
 
 class OneThreadOps(NumpyOps):
-    """Like Thinc's default, it leaves the other cores to other processes."""
-
     def __init__(self) -> None:
         super().__init__(use_blis=False)
 
     def gemm(self, *matrices: Any, **options: Any) -> Any:
-        with _thread_limit, _controller().limit(limits=1, user_api="blas"):
+        with one_thread():
             return super().gemm(*matrices, **options)
 
 

@@ -35,7 +35,7 @@ lazy from .models.sites.model import build_site_model
 lazy from .pipeline.corpus import Corpus
 lazy from .pipeline.extractor import EventExtractor
 lazy from .pipeline.names import NameLinker
-lazy from .pipeline.parsing import FoldedParser, FoldedTok2Vec
+lazy from .pipeline.parsing import FoldedParser, FoldedTok2Vec, QuickLemmatizer
 lazy from .pipeline.proteins import ProteinTagger
 
 Values = dict[str, Any] | None
@@ -126,6 +126,16 @@ def make_tok2vec(nlp: Language, name: str, model: Model) -> Any:
 )
 def make_parser(nlp: Language, name: str, model: Model, min_action_freq: int) -> Any:
     return FoldedParser(nlp.vocab, model, name, min_action_freq=min_action_freq)
+
+
+@Language.factory(
+    "guspee_lemmatizer",
+    assigns=["token.lemma"],
+    default_config={"min_tree_freq": 3},
+    default_score_weights={"lemma_acc": 1.0},
+)
+def make_lemmatizer(nlp: Language, name: str, model: Model, min_tree_freq: int) -> Any:
+    return QuickLemmatizer(nlp.vocab, model, name, min_tree_freq=min_tree_freq)
 
 
 def _extractor_model(

@@ -8,26 +8,27 @@ from array import array
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from spacy.attrs import ORTH, SPACY
+from spacy.strings import StringStore
 from spacy.tokens import Doc
 
 from ..errors import InputError
 from ..kernels._tokens import read_tokens
+from ..kernels.arrays import Ints
 from ..spelling import Folded
 from .records import Records
 
 FORMAT_VERSION = 1
+MAX_RECENT = 256
 
 
-class DocText:
-    """A Doc's text and token offsets, read once: `Doc.text` builds every Token."""
-
-    def __init__(self, doc: Doc) -> None:
-        self.doc = doc
-        tokens = doc.to_array([ORTH, SPACY])
-        self.words, self.starts, self.text = read_tokens(tokens, doc.vocab.strings)
+class _Text:
+    def __init__(self, tokens: Ints, strings: StringStore) -> None:
+        self.key = tokens.tobytes()
+        self.words, self.starts, self.text = read_tokens(tokens, strings)
 
     @cached_property
     def folded(self) -> Folded:
@@ -48,6 +49,35 @@ class DocText:
         ends = self.folded.offsets(np.add(self.starts, list(map(len, self.words))))
         extents = map(slice, self.folded_starts, ends.tolist(), strict=True)
         return list(map(self.folded.text.__getitem__, extents))
+
+
+# Each component reads a batch's texts again.
+_recent: WeakKeyDictionary[Doc, _Text] = WeakKeyDictionary()
+
+
+class DocText:
+    """A Doc's text and token offsets, read once: `Doc.text` builds every Token."""
+
+    def __init__(self, doc: Doc) -> None:
+        tokens, read = doc.to_array([ORTH, SPACY]), _recent.get(doc)
+        if read is None or read.key != tokens.tobytes():
+            if len(_recent) >= MAX_RECENT:
+                _recent.clear()
+            read = _recent[doc] = _Text(tokens, doc.vocab.strings)
+        self.doc, self._read = doc, read
+        self.words, self.starts, self.text = read.words, read.starts, read.text
+
+    @property
+    def folded(self) -> Folded:
+        return self._read.folded
+
+    @property
+    def folded_starts(self) -> Sequence[int]:
+        return self._read.folded_starts
+
+    @property
+    def folded_words(self) -> list[str]:
+        return self._read.folded_words
 
 
 def write_records(doc: Doc, name: str, records: Records) -> None:

@@ -1,55 +1,73 @@
-"""spaCy's tok2vec and parser, but they read folded words and pass over spaces."""
+"""spaCy's tok2vec, parser and lemmatizer, with quicker ways to predict.
 
-from collections.abc import Iterable, Iterator
-from sys import maxsize
+The first two read folded words, and pass over spaces.
+"""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
-from spacy.pipeline import DependencyParser, Tok2Vec
+from spacy.attrs import LEMMA, ORTH
+from spacy.pipeline import DependencyParser, EditTreeLemmatizer, Tok2Vec
 from spacy.tokens import Doc
-from spacy.util import minibatch
 
 from ..events.anchors import DocText
+from ..kernels.arrays import Floats, Ints
 from ..syntax.excerpts import Excerpt
+from ..syntax.network import Encoder, GreedyParser
 
 
-class OnFoldedWords:
-    def __call__(self, doc: Doc) -> Doc:
-        return next(self.pipe([doc]))
+class FoldedTok2Vec(Tok2Vec):
+    @cached_property
+    def encoder(self) -> Encoder:
+        return Encoder(self.model)
 
-    def pipe(self, docs: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
-        for batch in minibatch(docs, batch_size):
-            pairs = list(map(self._stand_in, batch))
-            shown = (words for words, _ in pairs)
-            # An error handler may drop Docs.
-            done = set(super().pipe(shown, batch_size=batch_size))  # type: ignore[misc]
-            for words, excerpt in pairs:
-                if words in done:
-                    if excerpt:
-                        self.copy_back(words, excerpt)
-                    yield excerpt.doc if excerpt else words
-
-    def _stand_in(self, doc: Doc) -> tuple[Doc, Excerpt | None]:
-        source = DocText(doc)
-        if source.folded.changes_words or any(map(str.isspace, source.words)):
-            excerpt = Excerpt(source)
-            for words in excerpt.docs(maxsize):
-                if len(doc.tensor) == len(doc):
-                    words.tensor = doc.tensor[excerpt.is_kept]
-                return words, excerpt
-        return doc, None
-
-    def copy_back(self, words: Doc, excerpt: Excerpt) -> None:
-        raise NotImplementedError
+    def predict(self, docs: Iterable[Doc]) -> list[Floats]:
+        excerpts = [Excerpt(DocText(doc)) for doc in docs]
+        tensors = []
+        for excerpt, own in zip(excerpts, self.encoder(excerpts), strict=True):
+            tensors.append(np.zeros((len(excerpt.doc), own.shape[1]), np.float32))
+            tensors[-1][excerpt.kept] = own
+        return tensors
 
 
-class FoldedTok2Vec(OnFoldedWords, Tok2Vec):
-    def copy_back(self, words: Doc, excerpt: Excerpt) -> None:
-        tensor: Any = np.zeros((len(excerpt.doc), words.tensor.shape[1]), np.float32)
-        tensor[excerpt.is_kept] = words.tensor
-        excerpt.doc.tensor = tensor
+class FoldedParser(DependencyParser):
+    @cached_property
+    def greedy(self) -> GreedyParser:
+        return GreedyParser(self)
+
+    def predict(self, docs: Sequence[Doc]) -> list[tuple[Excerpt, tuple[Ints, Ints]]]:
+        excerpts = [Excerpt(DocText(doc)) for doc in docs]
+        tensors = self.model.get_ref("tok2vec").layers[0].predict(docs)
+        vectors = [own[e.kept] for e, own in zip(excerpts, tensors, strict=True)]
+        return list(zip(excerpts, self.greedy(excerpts, vectors), strict=True))
+
+    def set_annotations(
+        self, docs: Iterable[Doc], parses: list[tuple[Excerpt, tuple[Ints, Ints]]]
+    ) -> None:
+        for excerpt, parse in parses:
+            excerpt.set_parse(*parse)
+            self.greedy.finish(excerpt.doc)
 
 
-class FoldedParser(OnFoldedWords, DependencyParser):
-    def copy_back(self, words: Doc, excerpt: Excerpt) -> None:
-        excerpt.set_parse([words])
+class QuickLemmatizer(EditTreeLemmatizer):
+    """Applies each word's best edit, or else keeps the word. It makes no Token objects."""
+
+    def predict(self, docs: Iterable[Doc]) -> list[Any]:
+        docs, trees = list(docs), np.array(self.labels)
+        if not any(map(len, docs)):
+            return [trees[:0] for _ in docs]
+        return [trees[scores.argmax(1)] for scores in self.model.predict(docs)]
+
+    def set_annotations(self, docs: Iterable[Doc], batch_tree_ids: list[Any]) -> None:
+        add = self.vocab.strings.add
+        for doc, trees in zip(docs, batch_tree_ids, strict=True):
+            words = DocText(doc).words
+            edited = map(self.trees.apply, trees.tolist(), words, strict=True)
+            own, given = doc.to_array([ORTH, LEMMA]).T
+            for token, lemma in enumerate(edited):
+                if lemma is not None and lemma != words[token]:
+                    own[token] = add(lemma)
+            lemmas: Any = np.where(given, given, own)
+            doc.from_array([LEMMA], lemmas)

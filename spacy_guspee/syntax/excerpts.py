@@ -1,14 +1,16 @@
 """Show the parser a Doc's folded words, and give the Doc their parse."""
 
-from itertools import compress, pairwise
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from spacy.attrs import DEP, HEAD, SENT_START
+from spacy.attrs import DEP, HEAD, SENT_START, TAG
 from spacy.tokens import Doc
 
 from ..events.anchors import DocText
-from ..kernels.arrays import Flags, Ints
+from ..kernels._parsing import choose_words
+from ..kernels._tokens import picked
+from ..kernels.arrays import Ints
 
 
 class Excerpt:
@@ -16,57 +18,42 @@ class Excerpt:
 
     def __init__(self, source: DocText, offsets: list[int] | None = None) -> None:
         """offsets: Keep only the sentences that hold one of these characters."""
-        self.doc, self._words = source.doc, source.folded_words
-        marks = self.doc.to_array(SENT_START)
-        is_first = marks == 1
-        is_first[:1] = True
-        self._sentences = is_first.cumsum() - 1
-        self._firsts = np.flatnonzero(is_first)[self._sentences]
-        self.is_kept: Flags = np.fromiter(map(bool, map(str.strip, self._words)), bool)
+        self.doc, self._source, wanted = source.doc, source, None
         if offsets is not None:
-            tokens = np.searchsorted(source.starts, offsets, "right") - 1
-            counts = np.bincount(self._sentences[tokens], minlength=len(marks))
-            self.is_kept &= counts[self._sentences] > 0
-        self._kept = np.flatnonzero(self.is_kept)
-        self._opens = np.diff(self._sentences[self._kept], prepend=-1) > 0
-        self._marks: Any = np.where(self._opens, np.uint64(1), marks[self._kept])
-
-    def docs(self, size: int) -> list[Doc]:
-        """Return the kept words as Docs of whole sentences, and about `size` tokens."""
-        words = list(compress(self._words, self.is_kept.tolist()))
-        opens = np.flatnonzero(self._opens)
-        cuts = opens[np.diff(opens // size, prepend=-1) > 0].tolist()
-        return [
-            Doc(self.doc.vocab, words[a:b]).from_array([SENT_START], self._marks[a:b])
-            for a, b in pairwise([*cuts, len(words)])
-        ]
-
-    def set_parse(self, parsed: list[Doc], *more: int) -> None:
-        """Copy the heads, the labels and any more attributes from what `docs` gave."""
-        tokens, attributes = np.arange(len(self.doc)), [HEAD, DEP, *more]
-        heads = self._stand_ins()
-        parse: Any = np.zeros((len(tokens), len(attributes)), np.uint64)
-        labels = np.array(
-            list(map(self.doc.vocab.strings.add, ("dep", "ROOT"))), np.uint64
+            wanted = np.searchsorted(source.starts, sorted(offsets), "right") - 1
+        marks = self.doc.to_array(SENT_START).view(np.int64)
+        self.kept, self.marks, self._stand_ins = choose_words(
+            source.folded_words, marks, wanted
         )
-        parse[:, 1] = labels[(heads == tokens).astype(int)]
-        if parsed:
-            rows = np.vstack([doc.to_array(attributes) for doc in parsed])
-            parse[self._kept] = rows
-            heads[self._kept] = self._kept[
-                np.arange(len(rows)) + rows[:, 0].view(np.int64)
-            ]
-        parse[:, 0] = (heads - tokens).view(np.uint64)
-        self.doc.from_array(attributes, parse)
 
-    def _stand_ins(self) -> Ints:
-        """Each token's nearest kept word in its sentence, or else the first token."""
-        heads = self._firsts
-        if len(self._kept):
-            before = self.is_kept.cumsum() - 1
-            for places in (before + 1, before):
-                words = self._kept[places.clip(0, len(self._kept) - 1)]
-                heads = np.where(
-                    self._sentences[words] == self._sentences, words, heads
-                )
-        return heads.copy()
+    def as_doc(self) -> Doc:
+        words = Doc(self.doc.vocab, picked(self._source.folded_words, self.kept))
+        marks: Any = self.marks.view(np.uint64)
+        return words.from_array([SENT_START], marks)
+
+    def to_array(self, attributes: Sequence[int | str]) -> Ints:
+        """Return lexical attributes, as the Doc of the folded words has them."""
+        rows = self.doc.to_array(list(attributes)).reshape(-1, len(attributes))
+        given, folded = self._source.words, self._source.folded_words
+        if self._source.folded.changes_words:
+            changed = [i for i, word in enumerate(folded) if word and word != given[i]]
+            words = Doc(self.doc.vocab, [folded[i] for i in changed])
+            rows[changed] = words.to_array(list(attributes)).reshape(
+                -1, len(attributes)
+            )
+        return rows[self.kept]
+
+    def set_parse(self, heads: Ints, labels: Ints, tags: Ints | None = None) -> None:
+        """Take a column for the kept words. Their heads are relative, as in spaCy."""
+        attributes = [HEAD, DEP] if tags is None else [HEAD, DEP, TAG]
+        kept, strings = self.kept, self.doc.vocab.strings
+        parse: Any = np.zeros((len(attributes), len(self.doc)), np.uint64)
+        shifts = parse[0].view(np.int64)
+        shifts[:] = self._stand_ins - np.arange(len(self.doc))
+        shifts[kept] = kept[np.arange(len(kept)) + heads] - kept
+        parse[1] = strings.add("dep")
+        parse[1, kept] = labels
+        parse[1, shifts == 0] = strings.add("ROOT")
+        if tags is not None:
+            parse[2, kept] = tags
+        self.doc.from_array(attributes, parse.T)

@@ -1,7 +1,6 @@
 """Score states and edges from a tok2vec's vectors."""
 
 from collections.abc import Callable
-from sys import maxsize
 from typing import Any
 
 import numpy as np
@@ -47,8 +46,8 @@ def forward(
             docs.append(source.doc)
         else:
             excerpt = Excerpt(source)
-            docs += excerpt.docs(maxsize)
-            starts = starts[excerpt.is_kept]
+            docs += [excerpt.as_doc()] if len(excerpt.kept) else []
+            starts = starts[excerpt.kept]
         positions.append(position(number, starts))
     tokens = np.concatenate(positions).searchsorted(graph.trees.positions, "right") - 1
     vectors, backprop_vectors = tok2vec(docs, is_train)

@@ -1,0 +1,16 @@
+from .arrays import Floats, Ints
+
+def choose_words(
+    words: list[str], marks: Ints, wanted: Ints | None
+) -> tuple[Ints, Ints, Ints]: ...
+
+class Transitions:
+    def __init__(
+        self,
+        moves: Ints,
+        padding: Floats,
+        bias: Floats,
+        weights: Floats,
+        offsets: Floats,
+    ) -> None: ...
+    def parse(self, features: Floats, marks: Ints, size: int) -> Ints: ...
