@@ -9,14 +9,21 @@ from scipy.special import logsumexp
 
 from spacy_guspee.events.schema import GENIA, Schema
 from spacy_guspee.models.paper.chart import Condensed, Slots, build_chart
+from spacy_guspee.models.paper.decoding import Parse
 from spacy_guspee.models.paper.evidence import pair_evidence
-from spacy_guspee.models.paper.states import NULL, PROTEIN, RAISING, states_for
+from spacy_guspee.models.paper.states import (
+    NULL,
+    PROTEIN,
+    RAISING,
+    WordLabel,
+    states_for,
+)
 
 from .helpers import EXPRESSION, NEG, POS, fact, parsed, random_sentence, trees_of
 
 TYPES = ["Binding", EXPRESSION, NEG, POS]
 SCHEMA = Schema(tuple(GENIA.for_entities(["Protein"]).by_name[name] for name in TYPES))
-STATES = states_for(SCHEMA)
+STATES = states_for(SCHEMA, False)  # anchored or not, the labels are the same
 SIGNS = {POS: 1, NEG: -1}
 FACTS = [
     fact("Binding", Theme=["A", "B"]),
@@ -47,7 +54,7 @@ def edge_options(parent, child):
     return options
 
 
-def is_well_formed(heads, words, edges):
+def is_well_formed(heads, words, edges, anchored):
     def below(node, label):
         return [i for i, head in enumerate(heads) if head == node and edges[i] == label]
 
@@ -58,18 +65,19 @@ def is_well_formed(heads, words, edges):
         if len(below(node, RAISING)) != word.raised:
             return False
         is_top = word.basic in TYPES and edges[node] != RAISING
-        if is_top and not 1 <= themes(node) <= (99 if word.basic == "Binding" else 1):
+        fewest, most = 0 if anchored else 1, 99 if word.basic == "Binding" else 1
+        if is_top and not fewest <= themes(node) <= most:
             return False
     return True
 
 
-def labellings(heads, is_protein):
+def labellings(heads, is_protein, anchored):
     plain = [word for word in STATES.words if word != (PROTEIN, False)]
     protein = [word for word in STATES.words if word == (PROTEIN, False)]
     for words in product(*(protein if flag else plain for flag in is_protein)):
         parents = [words[head] if head >= 0 else None for head in heads]
         for edges in product(*map(edge_options, parents, words, strict=True)):
-            if is_well_formed(heads, words, edges):
+            if is_well_formed(heads, words, edges, anchored):
                 yield words, edges
 
 
@@ -113,7 +121,8 @@ def slots_used(layout, heads, words, edges):
     return used.flat()
 
 
-def check_against_enumeration(docs, kappa, seed):
+def check_against_enumeration(docs, kappa, seed, anchored=False):
+    states = states_for(SCHEMA, anchored)
     trees = trees_of(docs)
     condensed = Condensed(trees)
     size = len(trees)
@@ -124,9 +133,9 @@ def check_against_enumeration(docs, kappa, seed):
     )
     rng = np.random.default_rng(seed)
     scores = Slots(*(rng.normal(size=shape) for shape in shapes))
-    evidence = pair_evidence(SCHEMA, FACTS, trees, condensed, kappa) if kappa else None
+    evidence = pair_evidence(states, FACTS, trees, condensed, kappa) if kappa else None
     chart = build_chart(
-        STATES, condensed, scores, np.arange(size), np.arange(size), evidence
+        states, condensed, scores, np.arange(size), np.arange(size), evidence
     )
 
     log_totals, best_scores, expected, best, rewarded = [], [], [], [], False
@@ -139,7 +148,7 @@ def check_against_enumeration(docs, kappa, seed):
             for w, m in zip(own.words, own.mention_at, strict=True)
         ]
         layout = Slots(scores.governing, scores.words[rows], scores.edges[rows])
-        every = list(labellings(heads, names))
+        every = list(labellings(heads, names, anchored))
         used = np.array([slots_used(layout, heads, *labelling) for labelling in every])
         rewards = np.array(
             [evidence_score(heads, names, *labelling, kappa) for labelling in every]
@@ -163,12 +172,12 @@ def check_against_enumeration(docs, kappa, seed):
 
 
 @pytest.mark.parametrize("kappa", [0, 1.5, 20])
-@pytest.mark.parametrize("seed", range(4))
-def test_random_trees(seed, kappa):
+@pytest.mark.parametrize("seed, anchored", [(0, True), (1, False), (2, False)])
+def test_random_trees(seed, anchored, kappa):
     rng = random.Random(seed)
     shapes = [(3, "AB"), (2, "ABC"), (2, "AB"), (2, "C"), (3, "AC")]
     check_against_enumeration(
-        [random_sentence(rng, *shape) for shape in shapes], kappa, seed
+        [random_sentence(rng, *shape) for shape in shapes], kappa, seed, anchored
     )
 
 
@@ -198,4 +207,31 @@ def test_a_conjunct_is_one_node_and_any_of_its_names_matches():
     condensed = Condensed(trees)
     assert [trees.words[node] for node in condensed.nodes] == ["A", "w0", "D", "and"]
     assert [trees.words[node] for node in condensed.conjuncts[2]] == ["D", "B"]
-    assert len(pair_evidence(SCHEMA, FACTS, trees, condensed, 20).matches) == 3
+    assert len(pair_evidence(STATES, FACTS, trees, condensed, 20).matches) == 3
+
+
+@pytest.mark.parametrize(
+    "edges, expected",
+    [
+        (["Cause", NULL, "Theme", "Cause", NULL], []),
+        (["Theme", NULL, "Cause", "Cause", NULL], [f"{POS}(Theme=A)"]),
+        (
+            [NULL, NULL, "Theme", NULL, "Theme"],
+            [f"{POS}(Theme={NEG}(Theme=C))", f"{NEG}(Theme=C)"],
+        ),
+    ],
+)
+def test_an_event_is_written_only_if_its_themes_lead_to_a_protein(edges, expected):
+    trees = trees_of([parsed("A:1:nsubj w0:1:ROOT w1:1:dobj B:2:nmod C:2:nmod", "ABC")])
+    states, condensed, rows = states_for(SCHEMA, True), Condensed(trees), np.arange(5)
+    words = [WordLabel(basic) for basic in (PROTEIN, POS, NEG, PROTEIN, PROTEIN)]
+    layout = Slots(
+        np.zeros(states.may_govern.sum()),
+        np.zeros((5, len(states.words))),
+        np.zeros((5, states.may_hold.sum())),
+    )
+    scores = layout.like(20 * slots_used(layout, trees.heads, words, edges))
+    scores.governing[:] = 0
+    chart = build_chart(states, condensed, scores, rows, rows)
+    [events] = Parse(states, trees, condensed, chart, scores).events(0).events()
+    assert sorted(map(str, events)) == sorted(expected)

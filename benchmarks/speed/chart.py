@@ -100,7 +100,7 @@ def timed(function: Callable[..., Any], *arguments: Any) -> tuple[Any, float]:
 
 
 def main() -> None:
-    states = states_for(GENIA.for_entities(["Protein"]))
+    states = states_for(GENIA.for_entities(["Protein"]), False)
     sources = list(map(DocText, parsed("text")[:N_ABSTRACTS]))
     condensed = Condensed(
         build_trees((source, read_mentions(source)) for source in sources)

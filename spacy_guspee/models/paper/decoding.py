@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 
 from ..._dp import Chart
-from ...events.schema import Schema
 from ...events.structures import MAX_DEPTH
 from ...kernels.arrays import Ints
 from ...structure.assembly import assemble, unfold
@@ -19,7 +18,7 @@ from ...structure.signatures import signatures_for
 from ...structure.table import EventTable
 from ...syntax.trees import Trees
 from .chart import Condensed, Slots
-from .states import NULL, PROTEIN, RAISING, States, states_for
+from .states import NULL, PROTEIN, RAISING, States, WordLabel
 
 
 class Labelling:
@@ -33,6 +32,20 @@ class Labelling:
         for word, role in enumerate(self.roles):
             if role != NULL:
                 self.children[int(condensed.heads[word])].append((role, word))
+        self._drop_themeless(states)
+
+    def _drop_themeless(self, states: States) -> None:
+        """An event counts only if its Themes lead to a protein."""
+        while themeless := {
+            word
+            for word in self.event_words()
+            if states.types[self.labels[word].basic].roles[0].name
+            not in dict(self.lower(word)[1])
+        }:
+            for word in themeless:
+                self.labels[word] = WordLabel(NULL)
+            for children in self.children.values():
+                children[:] = [each for each in children if each[1] not in themeless]
 
     def event_words(self) -> list[int]:
         """Return the top word of each event, above any RAISING."""
@@ -63,16 +76,16 @@ class Labelling:
 class Parse:
     """The model's output. An event's score is that of its whole labelling."""
 
-    schema: Schema
+    states: States
     trees: Trees
     condensed: Condensed
     chart: Chart
     scores: Slots
 
     def events(self, threshold: float) -> EventTable:
-        signatures, condensed = signatures_for(self.schema), self.condensed
+        signatures, condensed = signatures_for(self.states.schema), self.condensed
         best = self.scores.like(self.chart.viterbi(self.scores.flat()).counts)
-        labelling = Labelling(states_for(self.schema), condensed, best)
+        labelling = Labelling(self.states, condensed, best)
         tops = labelling.event_words()
         types = np.array(
             [signatures.type_numbers[labelling.labels[w].basic] for w in tops], int
@@ -94,12 +107,10 @@ class Parse:
         self, labelling: Labelling, tops: list[int], types: Ints
     ) -> Iterator[tuple[Any, ...]]:
         """Fillers of a role that repeats share an event; others make one each."""
-        signatures, numbers = (
-            signatures_for(self.schema),
-            {w: n for n, w in enumerate(tops)},
-        )
+        schema = self.states.schema
+        signatures, numbers = signatures_for(schema), {w: n for n, w in enumerate(tops)}
         for source, (top, type_) in enumerate(zip(tops, types.tolist(), strict=True)):
-            slots = {role.name: role.slots for role in self.schema.types[type_].roles}
+            slots = {role.name: role.slots for role in schema.types[type_].roles}
             filled: Counter[str] = Counter()
             for role, child in labelling.lower(top)[1]:
                 place = signatures.place_of(

@@ -2,7 +2,8 @@
 
 Each is a table whose rows are softmaxes. The fixed weights of NULL words, protein
 RAISING and prototypes stand outside them, as potentials: inside a softmax, the
-learned weights soon cancel them.
+learned weights soon cancel them. An anchored model also has the first two in its
+transitions, which keeps event states from spreading beyond the prototypes.
 """
 
 from collections.abc import Callable
@@ -54,17 +55,18 @@ def features(
         "holding": np.outer(plain_edge, plain_word) & states.may_hold,
     }
     zeros = Tables(**{name: np.zeros(table.shape) for name, table in learned.items()})
-    fixed = zeros._replace(
-        governing=np.where(states.may_govern, weights.null * (roles == NULL), -np.inf),
-        holding=np.where(
-            states.may_hold,
-            weights.raise_event * (is_raised & ~raises_protein),
-            -np.inf,
-        ),
-    )
-    by_word = weights.null * (basics == NULL) + weights.raise_protein * raises_protein
+    null_words = weights.null * (basics == NULL)
+    by_word = null_words + weights.raise_protein * raises_protein
     by_edge = weights.raise_protein * np.array(
         [edge.raises == PROTEIN for edge in states.edges]
+    )
+    to_word = weights.raise_event * (is_raised & ~raises_protein)
+    to_edge = weights.null * (roles == NULL)
+    if states.anchored:
+        to_word, to_edge = to_word + null_words, to_edge + by_edge
+    fixed = zeros._replace(
+        governing=np.where(states.may_govern, to_edge, -np.inf),
+        holding=np.where(states.may_hold, to_word, -np.inf),
     )
     potentials = zeros._replace(
         words=by_word[:, None] + weights.prototype * is_prototype,

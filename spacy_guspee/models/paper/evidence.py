@@ -10,22 +10,21 @@ import numpy as np
 from ..._dp import DUMMY_PATH, EMPTY_PATH
 from ...database.facts import Fact
 from ...database.subevents import Path, PathAlgebra
-from ...events.schema import Schema
 from ...kernels.grammar import PairEvidence
 from ...syntax.trees import Trees
 from .chart import Condensed
-from .states import states_for
+from .states import States
 
 
 def pair_evidence(
-    schema: Schema,
+    states: States,
     facts: Sequence[Fact],
     trees: Trees,
     condensed: Condensed,
     kappa: float,
 ) -> PairEvidence:
     """Track the proteins of each sentence. Any name of a conjunct may make the match."""
-    algebra = PathAlgebra(schema)
+    algebra = PathAlgebra(states.schema)
     known: dict[tuple[str, str], set[tuple[Path, Path]]] = defaultdict(set)
     for fact in facts:
         for (path, name), (other_path, other_name) in algebra.sub_events(fact):
@@ -51,7 +50,7 @@ def pair_evidence(
     ends = {end for match in matches for end in (match[:2], match[2:])}
     paths = sorted({(), *(source for _, path in ends for source in sources(path))})
     numbers = {path: number for number, path in enumerate(paths, EMPTY_PATH)}
-    steps = states_for(schema).steps
+    steps = states.steps
     extend = np.full((EMPTY_PATH + len(paths), len(steps)), DUMMY_PATH, np.int32)
     for path, number in numbers.items():
         extend[number] = [

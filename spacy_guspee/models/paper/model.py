@@ -11,14 +11,14 @@ from ...kernels.arrays import check_array, check_keys
 from .chart import Condensed, Slots, build_chart
 from .decoding import Parse
 from .distributions import Distributions, FixedWeights, slot_scores
-from .states import states_for
 from .training import train
-from .vocabulary import columns, model_features
+from .vocabulary import columns, model_features, model_states
 
 
 def build_paper_model(fixed: FixedWeights, **training: Any) -> Model[Any, Parse]:
     attrs = {
         "schema": Schema(),
+        "anchored": False,  # format 1 stored no such key, and needs this value
         "fixed_weights": list(fixed),
         "training": training,
         "fit": partial(train, **training),
@@ -28,15 +28,15 @@ def build_paper_model(fixed: FixedWeights, **training: Any) -> Model[Any, Parse]
 
 
 def forward(model: Model[Any, Any], inputs: Any, is_train: bool) -> tuple[Parse, Any]:
-    trees, schema = inputs[0], model.attrs["schema"]
-    states, condensed = states_for(schema), Condensed(trees)
+    trees = inputs[0]
+    states, condensed = model_states(model), Condensed(trees)
     shared = slot_scores(states, model.layers[0].predict(model_features(model)))
     stems, dependencies = columns(model, trees, condensed.nodes)
     # Each word gets slots of its own, so that the counts spell out its label.
     scores = Slots(shared.governing, shared.words[stems], shared.edges[dependencies])
     rows = np.arange(len(stems))
     chart = build_chart(states, condensed, scores, rows, rows)
-    return Parse(schema, trees, condensed, chart, scores), None
+    return Parse(states, trees, condensed, chart, scores), None
 
 
 def _check(model: Model[Any, Any]) -> None:

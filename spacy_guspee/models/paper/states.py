@@ -3,6 +3,10 @@
 Words and dependencies are both nodes of the chart, and alternate. A chart state is
 a label of the paper plus what well-formedness needs: whether an event has its Theme
 yet, and whether a RAISE word has found the child that it raises.
+
+A model is *anchored* if every type has prototypes. Its events may then lack a Theme, as
+in the paper, so that IL-2 need not be the Theme of "IL-2 induces growth". Without
+prototypes, such states would only cluster common words.
 """
 
 from collections.abc import Iterator
@@ -43,7 +47,8 @@ class EdgeState(NamedTuple):
 
 
 class States:
-    def __init__(self, schema: Schema) -> None:
+    def __init__(self, schema: Schema, anchored: bool) -> None:
+        self.schema, self.anchored = schema, anchored
         self.types = {event_type.name: event_type for event_type in schema.types}
         basics = [PROTEIN, *self.types]
         roles = sorted({role.name for t in schema.types for role in t.roles})
@@ -135,10 +140,10 @@ class States:
             if is_event:
                 yield child, EdgeState(edge, "theme")
         else:
-            yield (
-                child,
-                EdgeState(edge, "event" if is_event and edge.role != NULL else ""),
-            )
+            state = EdgeState(edge, "event" if is_event and edge.role != NULL else "")
+            yield child, state
+            if is_event and self.anchored:
+                yield child._replace(has_theme=False), state
 
     def _take_in(self, word: WordState, edge: EdgeState) -> WordState | None:
         if edge.label.role == NULL:
@@ -161,5 +166,5 @@ class States:
 
 
 @lru_cache(maxsize=8)
-def states_for(schema: Schema) -> States:
-    return States(schema)
+def states_for(schema: Schema, anchored: bool) -> States:
+    return States(schema, anchored)

@@ -16,8 +16,7 @@ from ...syntax.trees import Trees
 from .chart import Condensed, build_chart
 from .distributions import Features, Tables, slot_scores, table_counts
 from .evidence import pair_evidence
-from .states import states_for
-from .vocabulary import columns, model_features, set_vocabulary
+from .vocabulary import columns, model_features, model_states, set_vocabulary
 
 M_STEP_ITERATIONS = 30
 
@@ -52,8 +51,10 @@ def train(
             f"The paper's model learns from sentences with at most {max_proteins} "
             "proteins, and the text has none. Add text, or use the default preset."
         )
-    states = states_for(supervision.schema)
+    with_prototypes = {name for _, name in supervision.prototypes}
     model.attrs["schema"] = supervision.schema
+    model.attrs["anchored"] = with_prototypes.issuperset(supervision.schema.names)
+    states = model_states(model)
     set_vocabulary(model, trees, condensed.nodes, supervision.prototypes)
     features = model_features(model)
     layer: Any = model.layers[0]
@@ -61,9 +62,7 @@ def train(
         layer.set_param(name, np.zeros(learned.shape))
     evidence = None
     if supervision.facts:
-        evidence = pair_evidence(
-            supervision.schema, supervision.facts, trees, condensed, kappa
-        )
+        evidence = pair_evidence(states, supervision.facts, trees, condensed, kappa)
     layout = slot_scores(states, layer.predict(features))
     chart = build_chart(
         states, condensed, layout, *columns(model, trees, condensed.nodes), evidence

@@ -10,7 +10,7 @@ from ...kernels.arrays import Ints, look_up
 from ...kernels.hashing import hashes
 from ...syntax.trees import Trees
 from .distributions import Features, FixedWeights, features
-from .states import WordLabel, states_for
+from .states import States, WordLabel, states_for
 
 
 def set_vocabulary(
@@ -41,8 +41,12 @@ def columns(model: Model[Any, Any], trees: Trees, nodes: Ints) -> tuple[Ints, In
     )
 
 
+def model_states(model: Model[Any, Any]) -> States:
+    return states_for(model.attrs["schema"], model.attrs["anchored"])
+
+
 def model_features(model: Model[Any, Any]) -> Features:
-    states = states_for(model.attrs["schema"])
+    states = model_states(model)
     stems = model.attrs["stems"]
     is_prototype = np.zeros((len(states.words), len(stems) + 1), bool)
     for stem, name in model.attrs["prototypes"]:
