@@ -20,3 +20,14 @@ class Part:
     def count(self, sizes: Ints) -> None: ...
     def write(self, places: Ints, columns: Ints) -> None: ...
     def score(self, scores: Floats, weights: Floats) -> None: ...
+
+def adagrad_step(
+    weights: Any,
+    gradient: Any,
+    squares: Any,
+    averages: Any,
+    start: Any,
+    rate: float,
+    L2: float,
+    share: float,
+) -> None: ...

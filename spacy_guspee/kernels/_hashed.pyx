@@ -1,6 +1,7 @@
-"""The loops that hash features, score them, and lay them out as sparse rows."""
+"""The loops that hash features, score them, lay them out as sparse rows, and update weights."""
 
 cimport cython
+from libc.math cimport sqrtf
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 from libc.string cimport memcpy
 
@@ -205,3 +206,26 @@ cdef inline void put(const Sink sink, int64_t slot, uint64_t key) noexcept:
     if sink.task == WRITE and <uint64_t>sink.places[slot] < sink.n_columns:
         sink.columns[sink.places[slot]] = column_of(key, sink.bits)
     sink.places[slot] += 1
+
+
+def adagrad_step(
+    float[::1] weights,
+    float[::1] gradient,
+    float[::1] squares,
+    float[::1] averages,
+    const float[::1] start,
+    float rate,
+    float L2,
+    float share,
+):
+    """Update the first four in one pass. The step is proximal, so stable under any L2."""
+    cdef Py_ssize_t i, size = len(weights)
+    cdef float slope, square, weight
+    if not size == len(gradient) == len(squares) == len(averages) == len(start):
+        raise ValueError("Each weight needs one value of each kind.")
+    for i in range(size):
+        slope, weight = gradient[i], weights[i]
+        square = squares[i] + slope * slope
+        weight -= (slope + L2 * (weight - start[i])) * (rate / (sqrtf(square) + rate * L2))
+        weights[i], gradient[i], squares[i] = weight, 0, square
+        averages[i] += share * (weight - averages[i])

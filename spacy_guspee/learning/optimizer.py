@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from thinc.api import Model, Optimizer, set_dropout_rate
 
+from ..kernels._hashed import adagrad_step
 from ..kernels.arrays import Floats
 from ..settings import Settings
 from .hashed import WEIGHTS
@@ -47,21 +48,18 @@ class AdaGrad(Optimizer):
         if key not in self.state:
             self.state[key] = (
                 weights.copy(),
-                np.full_like(weights, self.initial_squares),
+                np.full(weights.shape, self.initial_squares, np.float32),
             )
             averages[key] = weights.copy()
         start, squares = self.state[key]
-        squares += gradient * gradient
         rate = (
             self.learn_rate * lr_scale * (1 if key[1] == WEIGHTS else self.dense_scale)
         )
-        # The proximal step, which is stable under any L2.
-        gradient += self.L2 * (weights - start)
-        weights -= gradient * (rate / (np.sqrt(squares) + rate * self.L2))
-        gradient.fill(0)
         self.nr_update[key] += 1
         share = (self.recency + 1) / (self.recency + self.nr_update[key])
-        averages[key] += share * (weights - averages[key])
+        weights, gradient = map(np.ascontiguousarray, (weights, gradient))
+        arrays = weights, gradient, squares, averages[key], start
+        adagrad_step(*(array.reshape(-1) for array in arrays), rate, self.L2, share)
         return weights, gradient
 
 
