@@ -5,6 +5,7 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from pathlib import Path
 
 import psutil
 import pytest
@@ -77,13 +78,23 @@ def test_no_document_is_blamed_for_a_pipeline_that_cannot_load(tmp_path):
         list(run(obey, [write_documents(tmp_path / "a.jsonl", 1)], load_and_die, 2))
 
 
-def test_the_vocab_does_not_grow_with_the_input(tmp_path, monkeypatch):
-    monkeypatch.setattr(work, "MAX_NEW_STRINGS", 1000)
+@pytest.mark.parametrize("limit", ["KEPT_STRINGS", "MAX_NEW_STRINGS"])
+def test_the_vocab_does_not_grow_with_the_input(tmp_path, monkeypatch, limit):
+    monkeypatch.setattr(work, limit, 1000)
     cues = {n: " ".join(f"w{n}x{i}" for i in range(10)) for n in range(1, 1001)}
-    sizes = list(
-        run(vocab_size, [write_documents(tmp_path / "a.jsonl", 0, cues)], load)
-    )
+    path = write_documents(tmp_path / "a.jsonl", 0, cues)
+    sizes = list(run(vocab_size, [path], load, is_plain=limit == "KEPT_STRINGS"))
     assert max(sizes) - min(sizes) < 4000
+
+
+def test_dropping_a_shard_s_words_changes_no_result(guspee, monkeypatch):
+    monkeypatch.setattr(shards, "SHARD_DOCUMENTS", 1)
+    outputs = []
+    for kept in (10**6, -1):
+        monkeypatch.setattr(work, "KEPT_STRINGS", kept)
+        guspee("parse", INVENTED / "train", "-o", parsed := Path(f"{abs(kept)}.spacy"))
+        outputs.append((parsed.read_bytes(), guspee("extract", INVENTED / "train")))
+    assert outputs[0] == outputs[1]
 
 
 def test_shards_are_the_same_after_a_resume_and_on_a_cluster(tmp_path, monkeypatch):

@@ -56,6 +56,7 @@ from .common import (
     ProcessesOption,
     SchedulerOption,
     ThresholdOption,
+    collecting,
     finish,
     refuse_two_kinds_of_worker,
 )
@@ -70,6 +71,7 @@ PAGE = "index.html"
 FIRST_PROGRESS, MAX_PROGRESS = 2, 60  # seconds between two lines of a log
 
 
+@collecting(False)
 def curate(
     inputs: Annotated[
         list[Path], Argument(help=INPUT_HELP, default_factory=list, show_default=False)
@@ -121,7 +123,8 @@ def curate(
     types = keep_one_extractor(nlp, extractor).schema.types
     signs = GENIA_SIGNS | {t.name: t.sign for t in types if t.sign is not None}
     known = KnownFacts(survey.facts, signs, tables) if database else None
-    work, report = Work(partial(read, signs), Preloaded(load, nlp)), Report()
+    work = Work(partial(read, signs), Preloaded(load, nlp), is_plain=True)
+    report = Report()
 
     # A new list is built beside the old one, which stays whole until the end.
     path = output / (STORE if is_continued else UNFINISHED_STORE)
@@ -135,7 +138,7 @@ def curate(
         # If a document killed the last run, a child process lets this one go on.
         processes = n_process if n_process > 1 or store.waiting() else 0
         shards = run_shards(work, sources, processes, scheduler, select=store.unread)
-        with closing(shards):
+        with closing(shards), collecting(True):
             _read_into(store, shards, report)
         papers, tally = store.settle(), store.tally()
         latest = in_the_list_s_names(decided, tally.names(), tables)

@@ -34,7 +34,9 @@ def extract_to_stream(
     scheduler: str | None = None,
 ) -> Report:
     report, load = Report(), recipe_loader(recipe)
-    lines = run(JsonlFile.line, inputs, load, n_process, scheduler, report=report)
+    lines = run(
+        JsonlFile.line, inputs, load, n_process, scheduler, report=report, is_plain=True
+    )
     with closing(lines):
         for line in lines:
             stream.write(line)
@@ -58,7 +60,7 @@ def extract_resumably(
         if not journal.is_complete:
             # If a document killed the last run, a child process lets this one go on.
             processes = n_process if n_process > 1 or journal.was_interrupted else 0
-            work = Work(output.line, recipe_loader(recipe))
+            work = Work(output.line, recipe_loader(recipe), is_plain=True)
             shards = run_shards(
                 work, sources, processes, scheduler, start=journal.position
             )

@@ -43,7 +43,15 @@ def parses(
     """Yield a packed DocBin for each document. Without a report, a bad one ends the job."""
     load = partial(load_for_parsing, model, every_sentence)
     report = report or Report(strict=True)
-    return run(_packed, inputs, load, n_process, report=report, annotated=annotated)
+    return run(
+        _packed,
+        inputs,
+        load,
+        n_process,
+        report=report,
+        annotated=annotated,
+        is_plain=True,
+    )
 
 
 def _packed(doc: Doc, document: Document) -> bytes:

@@ -29,6 +29,7 @@ def run[T](
     *,
     report: Report | None = None,
     annotated: bool = False,
+    is_plain: bool = False,
 ) -> Generator[T]:
     """Yield `task(doc, document)` for each document, in input order.
 
@@ -39,11 +40,12 @@ def run[T](
     scheduler: The address of a Dask scheduler, whose workers then do the work.
     report: Counts the documents, and what is passed over. A bad one is logged.
     annotated: Read as `read_annotated` does.
+    is_plain: No value refers to its Doc, as a Span or a Mention does. Saves memory.
     """
     report = report or Report()
     sources = find_sources(inputs, annotated, report.passed_over)
     processes = n_process if n_process > 1 else 0
-    work = Work(task, load)
+    work = Work(task, load, is_plain)
     with closing(run_shards(work, sources, processes, scheduler)) as outcomes:
         for outcome in outcomes:
             report.add(outcome)

@@ -3,6 +3,7 @@
 import gc
 import warnings
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from functools import lru_cache
 from threading import Lock
@@ -26,8 +27,10 @@ from .shards import Position, Shard, WholeFile
 type Task[T] = Callable[[Doc, Document], T]
 Loader = Callable[[], Language]
 
-# A vocab keeps every word that it meets, so the pipeline is loaded anew after this
-# many. `nlp.memory_zone` would do the same, but turns the tokenizer's cache off.
+# A vocab keeps every word that it meets. Past this many strings, a shard's own are
+# dropped after it. The first stay, as a memory zone adds none to the tokenizer's cache.
+KEPT_STRINGS = 40_000
+# Where a result may refer to its Doc, the pipeline is loaded anew instead.
 MAX_NEW_STRINGS = 100_000
 TRIAL = Document("trial", "IL-2 binds.", [Mention("IL-2", 0, 4, PROTEIN)])
 # A Dask worker may have threads, but a pipeline and the warning filters are for one.
@@ -69,6 +72,7 @@ class Work[T]:
 
     task: Task[T] = field(compare=False)
     load: Loader = field(compare=False)
+    is_plain: bool = False  # no result refers to a Doc
     job: UUID = field(default_factory=uuid4)
 
     def __call__(self, piece: Shard | WholeFile) -> Outcome[T]:
@@ -88,7 +92,9 @@ class Work[T]:
             for _, record in shard.records
             if isinstance(record.content, Document)
         ]
-        with threads.limit(limits=1):
+        is_full = len(nlp.vocab.strings) - strings_at_start > KEPT_STRINGS
+        zone = nlp.memory_zone() if self.is_plain and is_full else nullcontext()
+        with threads.limit(limits=1), zone:
             results = self._together(nlp, documents)
             outcome.results += results or ()
             for position, record in shard.records:
