@@ -380,7 +380,7 @@ commands:
 
   - name: list-figures
     help: "Score the curated list on RegulaTome devel, and time an update and a long page (needs the plots and test extras)"
-    script: ["python -m benchmarks.curation accuracy speed"]
+    script: ["python -m benchmarks.curation accuracy update page"]
     deps: ["${vars.corpus}/regulatome", "${vars.pathways}/text", "${vars.pathways}/databases"]
     no_skip: true
 

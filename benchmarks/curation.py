@@ -16,16 +16,18 @@ import typer
 from matplotlib.figure import Figure
 from playwright.sync_api import Page, sync_playwright
 
-import spacy_guspee
 from scripts.fit_list import judged_rows, log_loss
 from spacy_guspee import Identifier, Mention
-from spacy_guspee.curation import Row
+from spacy_guspee.curation import KnownFacts, Row, Tally, find_evidence
 from spacy_guspee.curation.page import write_page
-from spacy_guspee.curation.store import open_store
+from spacy_guspee.curation.scoring import Paper
+from spacy_guspee.database.reading import read_database
 from spacy_guspee.events.fact_scoring import TYPED, GoldDocument, score_facts
 from spacy_guspee.formats.documents import read_documents
 from spacy_guspee.formats.fact_files import read_gold
 from spacy_guspee.formats.folders import STORE
+from spacy_guspee.pipeline.docs import process
+from spacy_guspee.pipeline.loading import Recipe, load_for_extraction
 from spacy_guspee.pipeline.names import find_linker
 
 from .experiment import CORPUS, percent, print_table
@@ -34,7 +36,8 @@ from .speed.jobs import DATABASES
 from .speed.measuring import GUSPEE, Cost, measure_command
 
 IMAGE = Path("docs/images/calibration.png")
-OLD_PAPERS, NEW_PAPERS, PAGE_FACTS = 9500, 500, 75_000
+OLD_PAPERS, NEW_PAPERS = 9500, 500
+PAGE_PAPERS, PAGE_FACTS = 1000, 75_000
 BINS, REPEATS = 10, 5
 RANKINGS: dict[str, Callable[[Row], float]] = {
     "`score`, with PID and TRRUST": lambda row: row.score,
@@ -145,24 +148,47 @@ def update(model: str | None, folder: Path) -> None:
 
 
 def multiplied(rows: Sequence[Row]) -> list[Row]:
-    """Each further copy of the list has genes of its own."""
+    """Each further copy of the list has genes, papers and sentences of its own."""
+
+    def copied(papers: list[Paper], copy: int) -> list[Paper]:
+        return [
+            [
+                e._replace(
+                    document=f"{e.document}{copy}", sentence=f"{e.sentence} {copy}"
+                )
+                for e in paper
+            ]
+            for paper in papers
+        ]
 
     def renamed(mention: Mention, copy: int) -> Mention:
         own = Identifier(f"COPY:{mention.name}.{copy}", f"{mention.name}.{copy}")
         return replace(mention, identifiers=(own,)) if copy else mention
 
     copies = (
-        row._replace(source=renamed(row.source, n), target=renamed(row.target, n))
+        row._replace(
+            source=renamed(row.source, n),
+            target=renamed(row.target, n),
+            standing=copied(row.standing, n),
+        )
         for n in count()
         for row in rows
     )
     return sorted(islice(copies, PAGE_FACTS), key=lambda row: -row.score)
 
 
-def page(store: Path, path: Path) -> None:
-    with open_store(store, {}) as opened, path.open("w", encoding="utf8") as file:
-        tally, names = opened.tally(), find_linker(spacy_guspee.load()).names
-        write_page(multiplied(tally.rows()), tally.documents, file, names=names)
+def write_long_page(model: str | None, path: Path) -> None:
+    nlp, tally = load_for_extraction(Recipe(model)), Tally()
+    documents = islice(read_documents([PUBMED / "recent.jsonl.gz"]), PAGE_PAPERS)
+    for doc, id_ in process(nlp, documents):
+        tally.add(find_evidence(doc, id_))
+    names = find_linker(nlp).names
+    rows = tally.rows(KnownFacts(read_database([DATABASES]), names=names))
+    with path.open("w", encoding="utf8") as file:
+        write_page(multiplied(rows), tally.documents, file, names=names)
+
+
+def time_page(path: Path) -> None:
     costs = defaultdict(list)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
@@ -202,14 +228,16 @@ def timed_steps(tab: Page, path: Path) -> Iterator[tuple[str, float, float]]:
 
 
 def main(
-    sections: Annotated[list[str], typer.Argument(help="accuracy, speed or both")],
+    sections: Annotated[list[str], typer.Argument(help="accuracy, update, page")],
     model: str | None = None,
 ) -> None:
     # First, since a command's peak memory counts that of the process that starts it.
-    if "speed" in sections:
-        with TemporaryDirectory() as name:
-            update(model, folder := Path(name))
-            page(folder / "fresh" / STORE, folder / "long.html")
+    with TemporaryDirectory() as name:
+        if "update" in sections:
+            update(model, Path(name))
+        if "page" in sections:
+            write_long_page(model, path := Path(name, "long.html"))
+            time_page(path)
     if "accuracy" in sections:
         accuracy(model)
 

@@ -216,7 +216,7 @@ def test_the_view_is_in_the_address(show, rows):
 
 def test_a_long_list_is_paged_and_sorting_keeps_the_place(show):
     page = show(tally_of(*(simple(f"G{i:03}", "Z") for i in range(250))).rows())
-    for _ in range(3):
+    for _ in range(5):
         page.get_by_role("button", name="Next", exact=True).press("Enter")
     assert page.get_by_role("status").text_content() == "201–250 of 250"
     page.get_by_text("G210").click()
@@ -224,7 +224,7 @@ def test_a_long_list_is_paged_and_sorting_keeps_the_place(show):
     top = current.bounding_box()["y"]
     for _ in range(2):
         page.get_by_role("button", name="Source").press("Enter")
-    assert page.get_by_role("status").text_content() == "1–100 of 250"
+    assert page.get_by_role("status").text_content() == "1–50 of 250"
     assert current.locator("button").text_content() == "G210"
     assert current.bounding_box()["y"] == pytest.approx(top, abs=1)
     assert page.locator(":focus").text_content() == "Source"

@@ -1,7 +1,7 @@
 """Write facts as one HTML page that needs no other file and no network.
 
-The index holds what the page filters and sorts by. Sentences and drawings are gzipped in
-packs, which it opens only when they are shown.
+The index holds what the page filters and sorts by. The facts' details, and the sentences,
+are gzipped in packs, which it opens later.
 """
 
 import gzip
@@ -11,6 +11,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from hashlib import sha256
 from importlib.resources import files
+from itertools import batched
 from typing import Any, TextIO
 
 lazy from jinja2 import Template
@@ -26,7 +27,7 @@ from .evidence import Evidence
 from .tables import describe_ambiguity
 from .tally import BEST_SENTENCES, VERDICTS, Row
 
-FACTS_PER_PACK = 100
+FACTS_PER_PACK, SENTENCES_PER_PACK = 100, 1000
 SCRIPTS = ("dom", "data", "decisions", "search", "network", "detail", "list", "keys")
 
 
@@ -48,7 +49,13 @@ def write_page(
     """names: Tables whose synonyms the search is to know."""
     style = stylesheet() + _source("page.css")
     script = "".join(_source(f"{name}.js") for name in SCRIPTS)
-    index = _index(rows, names or Names(), new_papers)
+    texts = _Numbers()
+    index = _index(rows, names or Names(), new_papers, texts)
+    details = (
+        [_details(row, texts) for row in own]
+        for own in batched(rows, FACTS_PER_PACK, strict=False)
+    )
+    packs = list(map(_pack, details))
     index["decisions"] = list(map(_decision, decisions))
     chunks = Template(_source("page.html"), autoescape=True).generate(
         style=style,
@@ -60,10 +67,8 @@ def write_page(
         compared=any(row.status for row in rows),
         # Within a script element, only "<" can end the data.
         index=_json(index).replace("<", "\\u003c"),
-        packs=(
-            _pack(rows[start : start + FACTS_PER_PACK])
-            for start in range(0, len(rows), FACTS_PER_PACK)
-        ),
+        packs=packs,
+        texts=map(_pack, batched(texts, SENTENCES_PER_PACK, strict=False)),
     )
     file.writelines(chunks)
 
@@ -98,7 +103,7 @@ def _stated(row: Row) -> Iterator[Evidence]:
 
 
 def _index(
-    rows: Sequence[Row], names: Names, new_papers: Collection[str]
+    rows: Sequence[Row], names: Names, new_papers: Collection[str], texts: _Numbers
 ) -> dict[str, Any]:
     """A fact is a list, laid out as `data.js` reads it. Words stand for their numbers."""
     words, genes, papers = _Numbers({"": 0}), _Numbers(), _Numbers()
@@ -106,7 +111,7 @@ def _index(
     spellings: dict[int, set[str]] = defaultdict(set)
     facts = []
     for row in rows:
-        source, target = genes[row.key[0]], genes[row.key[2]]
+        source, target = (genes[name] for name in row.key[::2])
         for number, mention in (source, row.source), (target, row.target):
             if number not in mentions or not ids_of(mentions[number]):
                 mentions[number] = mention
@@ -120,6 +125,7 @@ def _index(
                 words[item.organism],
                 words[item.residue],
                 int(item.background),
+                texts[item.sentence],
             )
         labels = str(row.relation), row.status or "", row.novelty, row.change
         scores = round(row.score, 4), round(row.text_score, 4)
@@ -152,6 +158,7 @@ def _index(
         "papers": [[id_, year, int(id_ in new_papers)] for id_, year in papers],
         "facts": facts,
         "factsPerPack": FACTS_PER_PACK,
+        "sentencesPerPack": SENTENCES_PER_PACK,
     }
 
 
@@ -165,12 +172,12 @@ def _others(mention: Mention, spellings: set[str]) -> list[str]:
     return sorted(set(map(name_key, spellings)) - {name_key(mention.name)})
 
 
-def _pack(rows: Sequence[Row]) -> str:
-    content = _json(list(map(_details, rows))).encode()
+def _pack(values: Sequence[Any]) -> str:
+    content = _json(values).encode()
     return b64encode(gzip.compress(content, compresslevel=4, mtime=0)).decode()
 
 
-def _details(row: Row) -> dict[str, Any]:
+def _details(row: Row, texts: _Numbers) -> dict[str, Any]:
     sides = {
         "stated": [*row.standing, *row.discarded],
         "denying": row.denying,
@@ -185,7 +192,7 @@ def _details(row: Row) -> dict[str, Any]:
             {
                 "id": paper[0].document,
                 "year": paper[0].year,
-                "sentences": list(map(_sentence, paper)),
+                "sentences": [_sentence(item, texts) for item in paper],
                 "drawing": side == "stated"
                 and n < BEST_SENTENCES
                 and _drawing(paper[0]),
@@ -206,7 +213,7 @@ def _drawing(item: Evidence) -> str:
     )
 
 
-def _sentence(item: Evidence) -> dict[str, Any]:
+def _sentence(item: Evidence, texts: _Numbers) -> dict[str, Any]:
     marked = {
         "source": item.source,
         "target": item.target,
@@ -218,7 +225,7 @@ def _sentence(item: Evidence) -> dict[str, Any]:
     notes = [item.section, item.organism, item.residue]
     notes += ["background"] * item.background + ["speculated"] * item.speculated
     return {
-        "text": item.sentence,
+        "number": texts[item.sentence],
         "marks": [
             [role, mention.start_char - start, mention.end_char - start]
             for role, mention in marked.items()

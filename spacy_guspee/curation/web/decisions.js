@@ -7,7 +7,7 @@ const undoable = [];
 let changes = new Map();
 
 const entryOf = (fact, document = "") =>
-  changes.get(slot(fact.key, document)) ?? included.get(slot(fact.key, document));
+  changes.get(slot(keyOf(fact), document)) ?? included.get(slot(keyOf(fact), document));
 const allEntries = () => [...new Map([...included, ...changes]).values()];
 
 function judge(fact) {
@@ -31,7 +31,8 @@ function loadDecisions() {
     toast("This browser keeps no decisions. Download them before you close the page.");
   }
   for (const key of new Set([...before, ...changes.values()].map((entry) => entry.fact))) {
-    if (factsByKey.has(key)) judge(factsByKey.get(key));
+    const fact = factWithKey(key);
+    if (fact) judge(fact);
   }
 }
 
@@ -45,12 +46,12 @@ function saveDecisions() {
 }
 
 function write(fact, document, { decision = "", note = "" }) {
-  const key = slot(fact.key, document);
+  const key = slot(keyOf(fact), document);
   const over = stateOf(included.get(key));
   const names = { source: fact.source.name, relation: fact.relation, target: fact.target.name };
   // An empty row is kept only to take back a decision that has left this browser.
   const isKnown = included.has(key) || changes.get(key)?.isKnown;
-  changes.set(key, { fact: fact.key, ...names, document, decision, note, over, isKnown });
+  changes.set(key, { fact: keyOf(fact), ...names, document, decision, note, over, isKnown });
   if (!(isKnown || decision || note)) changes.delete(key);
   judge(fact);
   saveDecisions();

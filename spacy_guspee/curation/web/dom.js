@@ -1,6 +1,6 @@
 // The page's scripts are joined into one module, in the order of SCRIPTS in page.py.
 const byId = (id) => document.getElementById(id);
-const count = (number) => number.toLocaleString("en");
+const count = new Intl.NumberFormat("en").format;
 const counted = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
 const collator = new Intl.Collator("en", { numeric: true });
 const SIGN_NAMES = { 1: "positive", 0: "unsigned", "-1": "negative" };

@@ -1,6 +1,6 @@
 // The table, and the view that the address holds: filters, order, page and open fact.
 // Only one page of facts is ever in the DOM, so the length of the list costs little.
-const PAGE_SIZE = 100;
+const PAGE_SIZE = 50;
 const form = byId("filters");
 const body = byId("facts");
 const fields = [...form.elements].filter((field) => field.name);
@@ -18,7 +18,7 @@ let view = {};
 let matching = [];
 let first = 0;
 let selected = null;
-let proseLoaded;
+const proseLoaded = loadProse();
 
 const filtersOf = (view) => Object.fromEntries(fields.filter(({ name }) => view[name]).map(({ name }) => [name, view[name]]));
 
@@ -90,7 +90,7 @@ function showPage(place) {
 }
 
 function remember(isStep) {
-  const place = { page: first ? first / PAGE_SIZE + 1 : "", fact: selected?.key };
+  const place = { page: first ? first / PAGE_SIZE + 1 : "", fact: selected && keyOf(selected) };
   const entries = Object.entries({ ...filtersOf(view), sort: view.sort, ...place });
   const address = `#${new URLSearchParams(entries.filter(([, value]) => value))}`;
   if (address !== (location.hash || "#")) history[isStep ? "pushState" : "replaceState"](null, "", address);
@@ -100,7 +100,7 @@ function remember(isStep) {
 async function render(page = 1) {
   if (view.text && !prose) {
     byId("shown").textContent = "Reading the sentences…";
-    await (proseLoaded ??= loadProse());
+    await proseLoaded;
   }
   const top = currentRow()?.getBoundingClientRect().top;
   matching = matches(ordered(order()), view);
@@ -168,7 +168,7 @@ function restore() {
     if (value) field.parentElement.hidden = false;
     if (value && byId("further").contains(field)) showFurtherFilters(true);
   }
-  selected = factsByKey.get(view.fact) ?? null;
+  selected = factWithKey(view.fact ?? "") ?? null;
   typedIn = null;
   render(Number(view.page) || 1);
 }

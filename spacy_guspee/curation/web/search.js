@@ -7,7 +7,6 @@ const fold = (text) =>
   text.normalize("NFKC").toLowerCase().replace(/[\s\-_‐‑‒–−]/g, "")
     .replace(/[α-ω]/g, (letter) => GREEK[letter.charCodeAt(0) - "α".charCodeAt(0)]);
 
-const genesByKey = new Map(genes.map((gene) => [gene.key, gene]));
 const genesBySynonym = new Map();
 for (const gene of genes) {
   for (const key of gene.id ? [...gene.synonyms, fold(gene.id)] : gene.synonyms) {
@@ -79,15 +78,12 @@ function sentenceTest({ site, organism, section, from, to, own }) {
   };
 }
 
-let prose; // each fact's sentences, unpacked when words are first looked for
+// Every sentence in lower case. It is read once the list shows, a pack at a time.
+let prose;
 async function loadProse() {
-  const texts = [];
-  for (let number = 0; number < packs.length; number++) {
-    for (const { stated } of await unpack(number)) {
-      texts.push(stated.flatMap((paper) => paper.sentences.map((s) => s.text)).join("\n").toLowerCase());
-    }
-  }
-  prose = texts;
+  const packs = [];
+  for await (const pack of texts) packs.push(pack.map((text) => text.toLowerCase()));
+  prose = packs.flat();
 }
 
 function matches(candidates, view) {
@@ -98,7 +94,8 @@ function matches(candidates, view) {
   const { relation, status, decision, change } = view;
   const [leastScore, leastPapers] = [Number(view.score ?? 0), Number(view.papers ?? 0)];
   const mostScore = Number(view.ceiling || 1);
-  const hasWords = (fact) => wanted.every((word) => prose[fact.place].includes(word));
+  const wordTests = wanted.map((word) => (numbers, at) => prose[numbers[at + TEXT]].includes(word));
+  const hasWords = (fact) => wordTests.every((test) => hasSentence(fact, test));
   return candidates.filter(
     (fact) =>
       (!isNamed || isNamed[fact.place]) &&
