@@ -28,7 +28,7 @@ def main(
     """Replace parts of the bundled pipeline with those of the given pipelines."""
     tokenizer = {"@tokenizers": "guspee.Tokenizer.v1"}
     nlp = spacy.blank("en", config={"nlp": {"tokenizer": tokenizer, "batch_size": 32}})
-    nlp.meta.update(name="guspee", version="0.1.0", description=DESCRIPTION)
+    nlp.meta.update(name="guspee", version="0.2.0", description=DESCRIPTION)
     nlp.meta["spacy_version"] = ">=3.8.0,<3.9.0"
     round_weights(nlp.add_pipe("guspee_proteins", source=spacy.load(proteins)))
     nlp.add_pipe("guspee_sentences")
