@@ -71,9 +71,9 @@ def test_ci_runs_the_readme_s_test_command():
 
 def test_links_lead_to_files_and_headings():
     broken = []
-    for page in PAGES:
+    for page in [*PAGES, ROOT / "CHANGELOG.md"]:
         for file, anchor in re.findall(
-            r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf8")
+            r'(?:\]\(|src=")(?!http)([^)"#]*)#?([^)"]*)', page.read_text("utf8")
         ):
             target = page.parent / file if file else page
             if not target.exists() or (anchor and anchor not in anchors(target)):
