@@ -14,6 +14,8 @@ from libc.math cimport INFINITY, exp, log
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 from libc.stdlib cimport free, realloc
 
+from .kernels._columns cimport Column, at, column
+
 import numpy as np
 
 cpdef enum:
@@ -63,10 +65,13 @@ cdef void* grown(void* block, int64_t* capacity, size_t size) except NULL nogil:
     return block
 
 
-def _within(name, values, low, high):
-    values = np.asarray(values)
-    if values.size and not low <= values.min() <= values.max() < high:
-        raise ValueError(f"{name} must lie in [{low}, {high}).")
+def _within(name, values, int64_t low, int64_t high):
+    values = np.asarray(values).reshape(-1)
+    cdef Column own = column(values)
+    cdef Py_ssize_t i
+    for i in range(own.size):
+        if not low <= at(own, i) < high:
+            raise ValueError(f"{name} must lie in [{low}, {high}).")
 
 
 def _offsets(sorted_keys, n_keys):

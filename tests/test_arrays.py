@@ -65,9 +65,9 @@ def test_scoring_features_equals_multiplying_their_matrix(rng):
 )
 def test_features_out_of_range_are_refused(row, thing, slot, n_weights):
     bag = Bag(2)
-    bag.add("one", rows=np.array([row]))
     part = bag, np.array([thing]), hashes(["label"]), np.array([slot])
     with pytest.raises((IndexError, ValueError), match=r"no row|out of range|256"):
+        bag.add("one", rows=np.array([row]))
         Features([part], 1, BITS) @ np.zeros(n_weights, np.float32)
 
 

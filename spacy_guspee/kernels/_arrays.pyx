@@ -2,89 +2,120 @@
 
 from cpython.pyport cimport PY_SSIZE_T_MAX
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
+from libc.string cimport memset
+
+from ._columns cimport Column, at, column, start_of
 
 import numpy as np
+
+cdef enum:
+    UNSEEN = -2
+
+cdef object empty = np.empty, LONG = np.dtype(np.int64), INT = np.dtype(np.int32), FLAG = np.dtype(bool)
 
 
 def ranges(starts, lengths):
     """Concatenate ranges. Return the range that each value comes from, and the values."""
-    cdef const int64_t[:] firsts = np.asarray(starts, np.int64)
-    cdef const int64_t[:] sizes = np.asarray(lengths, np.int64)
+    cdef Column firsts = column(starts), sizes = column(lengths)
     cdef Py_ssize_t total = 0, i, step
-    if len(firsts) != len(sizes):
+    if firsts.size != sizes.size:
         raise ValueError("Each range needs a start and a length.")
-    for i in range(len(sizes)):
-        if not 0 <= sizes[i] <= PY_SSIZE_T_MAX - total:
-            raise ValueError(f"A range cannot have the length {sizes[i]}.")
-        total += sizes[i]
-    result = np.empty((2, total), np.int64)
-    cdef int64_t[:, ::1] found = result
+    for i in range(sizes.size):
+        if not 0 <= at(sizes, i) <= PY_SSIZE_T_MAX - total:
+            raise ValueError(f"A range cannot have the length {at(sizes, i)}.")
+        total += at(sizes, i)
+    result = empty(total, LONG), empty(total, LONG)
+    cdef int64_t* owners = <int64_t*>start_of(result[0])
+    cdef int64_t* values = <int64_t*>start_of(result[1])
     total = 0
-    for i in range(len(sizes)):
-        for step in range(sizes[i]):
-            found[0, total], found[1, total] = i, firsts[i] + step
+    for i in range(sizes.size):
+        for step in range(at(sizes, i)):
+            owners[total], values[total] = i, at(firsts, i) + step
             total += 1
-    return result[0], result[1]
+    return result
 
 
 def join(left, right):
     """Return every pair of indices at which two arrays of integers are equal, in order."""
-    cdef const int64_t[:] ours = bits_of(left)
-    cdef const int64_t[:] theirs = bits_of(right)
-    cdef int bits = 1 + int(len(theirs)).bit_length()
+    cdef Column ours = column(left), theirs = column(right)
+    cdef int bits = 1
+    while theirs.size >> (bits - 1):
+        bits += 1
     # A hash table of each key's first index; then by index, the next and how many remain.
-    cdef int64_t[::1] space = np.full((1LL << bits) + 2 * len(theirs) + len(ours), -1, np.int64)
-    cdef int64_t* table = &space[0]
+    space = empty((1LL << bits) + 2 * theirs.size + ours.size, LONG)
+    cdef int64_t* table = <int64_t*>start_of(space)
     cdef int64_t* following = table + (<Py_ssize_t>1 << bits)
-    cdef int64_t* remaining = following + len(theirs)
-    cdef int64_t* firsts = remaining + len(theirs)
+    cdef int64_t* remaining = following + theirs.size
+    cdef int64_t* firsts = remaining + theirs.size
     cdef int64_t* entry
     cdef Py_ssize_t total = 0, i, j
-    for j in reversed(range(len(theirs))):
-        entry = entry_for(theirs[j], table, bits, theirs)
+    memset(table, -1, sizeof(int64_t) << bits)
+    for j in reversed(range(theirs.size)):
+        entry = entry_for(at(theirs, j), table, bits, theirs)
         following[j], remaining[j] = entry[0], 1 if entry[0] < 0 else remaining[entry[0]] + 1
         entry[0] = j
-    for i in range(len(ours)):
-        firsts[i] = entry_for(ours[i], table, bits, theirs)[0]
+    for i in range(ours.size):
+        firsts[i] = entry_for(at(ours, i), table, bits, theirs)[0]
         if firsts[i] >= 0:
             total += remaining[firsts[i]]
-    result = np.empty((2, total), np.int64)
-    cdef int64_t[:, ::1] found = result
+    result = empty(total, LONG), empty(total, LONG)
+    cdef int64_t* lefts = <int64_t*>start_of(result[0])
+    cdef int64_t* rights = <int64_t*>start_of(result[1])
     total = 0
-    for i in range(len(ours)):
+    for i in range(ours.size):
         j = firsts[i]
         while j >= 0:
-            found[0, total], found[1, total] = i, j
+            lefts[total], rights[total] = i, j
             total += 1
             j = following[j]
-    return result[0], result[1]
+    return result
 
 
 cdef inline int64_t* entry_for(
-    int64_t key, int64_t* table, int bits, const int64_t[:] keys
+    int64_t key, int64_t* table, int bits, const Column keys
 ) noexcept nogil:
     cdef uint64_t place = (<uint64_t>key * 0x9E3779B97F4A7C15ULL) >> (64 - bits)
-    while table[place] >= 0 and keys[table[place]] != key:
+    while table[place] >= 0 and at(keys, table[place]) != key:
         place = (place + 1) & ((1ULL << bits) - 1)
     return &table[place]
 
 
 def is_in(values, few):
     """Flag the integers that are among a few others."""
-    cdef const int64_t[:] ours = bits_of(values), theirs = bits_of(few)
-    flags = np.zeros(len(ours), bool)
-    cdef uint8_t[::1] found = flags
+    cdef Column ours = column(values), theirs = column(few)
+    flags = empty(ours.size, FLAG)
+    cdef uint8_t* found = <uint8_t*>start_of(flags)
     cdef Py_ssize_t i, j
-    for j in range(len(theirs)):
-        for i in range(len(ours)):
-            found[i] |= ours[i] == theirs[j]
+    cdef int64_t key
+    memset(found, 0, ours.size)
+    for j in range(theirs.size):
+        key = at(theirs, j)
+        for i in range(ours.size):
+            found[i] |= at(ours, i) == key
     return flags
 
 
-cdef bits_of(values):
-    if values.dtype.char == "L":
-        return values.view(np.int64)
-    return values.astype(np.int64, copy=False)
+def distinct(values):
+    """As `np.unique` with indices and inverse, but in the order of first use."""
+    cdef Column keys = column(values)
+    cdef int bits = 1
+    while keys.size >> (bits - 1):
+        bits += 1
+    space, firsts, kinds = empty(1LL << bits, LONG), empty(keys.size, LONG), empty(keys.size, LONG)
+    cdef int64_t* table = <int64_t*>start_of(space)
+    cdef int64_t* first = <int64_t*>start_of(firsts)
+    cdef int64_t* kind = <int64_t*>start_of(kinds)
+    cdef int64_t* entry
+    cdef Py_ssize_t count = 0, i
+    memset(table, -1, sizeof(int64_t) << bits)
+    for i in range(keys.size):
+        entry = entry_for(at(keys, i), table, bits, keys)
+        if entry[0] < 0:
+            entry[0], first[count], kind[i] = i, i, count
+            count += 1
+        else:
+            kind[i] = kind[entry[0]]
+    return firsts[:count], kinds
 
 
 def climb(heads):
@@ -92,22 +123,24 @@ def climb(heads):
 
     heads: At a root, negative or the root itself.
     """
-    cdef const int64_t[:] above = bits_of(heads)
-    roots, depths = np.full(len(above), -1, np.int64), np.full(len(above), -1, np.int32)
-    cdef int64_t[::1] root = roots, trail = np.empty(len(above), np.int64)
-    cdef int32_t[::1] depth = depths
-    cdef uint8_t[::1] is_seen = np.zeros(len(above), np.uint8)
-    cdef Py_ssize_t first, node, length
-    for first in range(len(above)):
+    cdef Column above = column(heads)
+    roots, depths, space = empty(above.size, LONG), empty(above.size, INT), empty(above.size, LONG)
+    cdef int64_t* root = <int64_t*>start_of(roots)
+    cdef int32_t* depth = <int32_t*>start_of(depths)
+    cdef int64_t* trail = <int64_t*>start_of(space)
+    cdef Py_ssize_t first, node, head, length
+    for node in range(above.size):
+        root[node], depth[node] = UNSEEN, -1
+    for first in range(above.size):
         node, length = first, 0
-        while not is_seen[node]:
-            is_seen[node] = True
-            if above[node] >= len(above):
-                raise IndexError(f"The head {above[node]} is out of range.")
-            if above[node] < 0 or above[node] == node:
+        while root[node] == UNSEEN:
+            root[node], head = -1, at(above, node)
+            if head >= above.size:
+                raise IndexError(f"The head {head} is out of range.")
+            if head < 0 or head == node:
                 root[node], depth[node] = node, 0
             else:
-                trail[length], node = node, above[node]
+                trail[length], node = node, head
                 length += 1
         while length and root[node] >= 0:
             length -= 1

@@ -4,18 +4,29 @@ cimport cython
 from libc.math cimport sqrtf
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 from libc.string cimport memcpy
+from cpython.mem cimport PyMem_Free, PyMem_Realloc
+
+from ._columns cimport Column, at, column, start_of
 
 from struct import Struct
 
 import numpy as np
 from spacy.strings import hash_string
 
-ctypedef fused Value:
-    uint8_t
-    int32_t
-    int64_t
-    uint64_t
+cdef extern from *:
+    """
+    #ifdef __GNUC__
+    #define prefetch __builtin_prefetch
+    #else
+    #define prefetch(place)
+    #endif
+    """
+    void prefetch(const void* place) noexcept nogil
 
+cdef enum:
+    AHEAD = 12  # rows of weights that are on their way from memory
+
+cdef object empty = np.empty, KEY = np.dtype(np.uint64), LONG = np.dtype(np.int64)
 cdef uint64_t MULTIPLIER = 0x9E3779B97F4A7C15ULL
 cdef Py_ssize_t MAX_REMEMBERED = 1 << 16
 
@@ -33,15 +44,15 @@ cdef class WordTable:
 
     def __call__(self, words):
         cdef list listed = words if type(words) is list else list(words)
-        keys = np.empty((len(listed), self.width), np.uint64)
-        cdef uint64_t[:, ::1] view = keys
+        keys = empty((len(listed), self.width), KEY)
+        cdef uint64_t* start = <uint64_t*>start_of(keys)
         cdef bytes row
         cdef Py_ssize_t i
-        for i in range(len(view)):
+        for i in range(len(keys)):
             row = self.rows.get(listed[i])
             if row is None:
                 row = self._remember(listed[i])
-            memcpy(&view[i, 0], <char*>row, self.width * sizeof(uint64_t))
+            memcpy(start + i * self.width, <char*>row, self.width * sizeof(uint64_t))
         return keys
 
     cdef bytes _remember(self, word):
@@ -64,42 +75,107 @@ def columns_of(const uint64_t[::1] keys, int bits):
     return columns.base
 
 
-cdef void _mix_in(uint64_t[::1] keys, const Value[:] values) except *:
+cdef int mix(uint64_t* keys, Py_ssize_t size, values) except -1:
+    cdef Column own = column(values)
     cdef Py_ssize_t i
     cdef uint64_t mixed
-    if len(keys) != len(values):
+    if size != own.size:
         raise ValueError("Each key needs one value.")
-    for i in range(len(keys)):
+    for i in range(size):
         mixed = keys[i] * MULTIPLIER
-        keys[i] = (mixed ^ (mixed >> 29)) + <uint64_t>values[i]
-
-
-cdef int _mix_any(uint64_t[::1] keys, values) except -1:
-    code = values.dtype.char
-    if code == "L":
-        _mix_in[uint64_t](keys, values)
-    elif code == "?":
-        _mix_in[uint8_t](keys, values)
-    elif code == "i":
-        _mix_in[int32_t](keys, values)
-    else:
-        _mix_in[int64_t](keys, values.astype(np.int64, copy=False))
+        keys[i] = (mixed ^ (mixed >> 29)) + <uint64_t>at(own, i)
     return 0
 
 
-def mix_in(uint64_t[::1] keys, values):
-    """Hash an integer or a flag into each key, in place."""
-    _mix_any(keys, values)
+def conjoin(first, second):
+    """Hash two columns of keys into one. Their order matters."""
+    cdef Column own = column(first)
+    keys = empty(own.size, KEY)
+    cdef uint64_t* start = <uint64_t*>start_of(keys)
+    cdef Py_ssize_t i
+    for i in range(own.size):
+        start[i] = at(own, i)
+    mix(start, own.size, second)
+    return keys
+
+
+cdef int fill(uint64_t* keys, Py_ssize_t size, name, tuple values) except -1:
+    cdef uint64_t key = hash_string(name)
+    cdef Py_ssize_t i
+    for i in range(size):
+        keys[i] = key
+    for own in values:
+        mix(keys, size, own)
+    return 0
 
 
 def joined_keys(name, Py_ssize_t size, *values):
     """Return the keys of the feature `name`, which joins columns of integers or flags."""
-    keys = np.empty(size, np.uint64)
-    cdef uint64_t[::1] view = keys
-    view[:] = <uint64_t>hash_string(name)
-    for column in values:
-        _mix_any(view, column)
+    keys = empty(size, KEY)
+    fill(<uint64_t*>start_of(keys), size, name, values)
     return keys
+
+
+def sum_rows(const float[:, ::1] weights, const int32_t[::1] rows, const int64_t[::1] offsets):
+    """Add up the weights' rows[offsets[i]:offsets[i + 1]], for each i. Pass over any -1."""
+    cdef Py_ssize_t width = weights.shape[1], group, i, j
+    sums = np.zeros((len(offsets) - 1, width), np.float32)
+    cdef float* total = <float*>start_of(sums)
+    cdef const float* row
+    for group in range(len(offsets) - 1):
+        if not 0 <= offsets[group] <= offsets[group + 1] <= len(rows):
+            raise IndexError("An offset is out of range.")
+        for i in range(offsets[group], offsets[group + 1]):
+            if i + AHEAD < len(rows):
+                row = &weights[0, 0] + rows[i + AHEAD] * width
+                prefetch(row)
+                prefetch(row + width - 1)
+            if not -1 <= rows[i] < len(weights):
+                raise IndexError(f"There is no row {rows[i]}.")
+            if rows[i] >= 0:
+                row = &weights[rows[i], 0]
+                for j in range(width):
+                    total[j] += row[j]
+        total += width
+    return sums
+
+
+@cython.final
+cdef class Bag:
+    """Collects the hashed features of numbered things."""
+
+    cdef readonly Py_ssize_t size
+    # For each feature, the number of its rows and then those rows, or else -1; then its keys.
+    cdef int64_t* numbers
+    cdef Py_ssize_t length, capacity
+
+    def __init__(self, Py_ssize_t size):
+        if size < 0:
+            raise ValueError("A size cannot be negative.")
+        self.size, self.length = size, 0
+
+    def __dealloc__(self):
+        PyMem_Free(self.numbers)
+
+    def add(self, name, *values, rows=None):
+        """Give each thing, or those in `rows`, the feature that joins its values."""
+        cdef Column own = Column(NULL, 0, 0, 0) if rows is None else column(rows)
+        cdef Py_ssize_t n_keys = self.size if rows is None else own.size, i
+        cdef Py_ssize_t length = self.length + 1 + own.size + n_keys
+        cdef int64_t* start
+        if length > self.capacity:
+            start = <int64_t*>PyMem_Realloc(self.numbers, 2 * length * sizeof(int64_t))
+            if start == NULL:
+                raise MemoryError()
+            self.numbers, self.capacity = start, 2 * length
+        start = self.numbers + self.length
+        start[0] = -1 if rows is None else own.size
+        for i in range(own.size):
+            start[1 + i] = at(own, i)
+            if not 0 <= start[1 + i] < self.size:
+                raise IndexError(f"There is no row {start[1 + i]}.")
+        fill(<uint64_t*>start + 1 + own.size, n_keys, name, values)
+        self.length = length
 
 
 cdef enum Task:
@@ -119,40 +195,37 @@ ctypedef struct Sink:  # where the features go
 cdef class Part:
     """The features of a Bag as slots use them: each slot scores a thing under a label."""
 
-    cdef list features
+    cdef Bag bag
     cdef int bits
-    cdef Py_ssize_t n_things, n_slots
-    cdef int64_t[::1] starts, things, slots  # in the order of the things
-    cdef uint64_t[::1] labels
+    cdef Py_ssize_t n_uses, n_slots
+    cdef object space
+    cdef int64_t* starts
+    cdef int64_t* things  # in their order, as are the slots and the labels
+    cdef int64_t* slots
+    cdef uint64_t* labels
 
-    def __init__(
-        self,
-        bag,
-        const int64_t[:] things,
-        const uint64_t[:] labels,
-        const int64_t[:] slots,
-        Py_ssize_t n_slots,
-        int bits,
-    ):
-        cdef Py_ssize_t i, place
-        if not len(things) == len(labels) == len(slots):
+    def __init__(self, Bag bag not None, things, labels, slots, Py_ssize_t n_slots, int bits):
+        cdef Column own_things = column(things), own_labels = column(labels), own_slots = column(slots)
+        cdef Py_ssize_t size = own_things.size, i, thing, place
+        if not size == own_labels.size == own_slots.size:
             raise ValueError("Each slot needs a thing and a label.")
-        self.features, self.n_things = bag.features, bag.size
-        self.n_slots, self.bits = n_slots, bits
-        self.starts = np.zeros(self.n_things + 2, np.int64)
-        self.things, self.slots = np.empty((2, len(things)), np.int64)
-        self.labels = np.empty(len(things), np.uint64)
-        for i in range(len(things)):
-            if not (0 <= things[i] < self.n_things and 0 <= slots[i] < n_slots):
+        self.bag, self.n_uses, self.n_slots, self.bits = bag, size, n_slots, bits
+        self.space = np.zeros(bag.size + 2 + 3 * size, LONG)
+        self.starts = <int64_t*>start_of(self.space)
+        self.things = self.starts + bag.size + 2
+        self.slots, self.labels = self.things + size, <uint64_t*>self.things + 2 * size
+        for i in range(size):
+            if not (0 <= at(own_things, i) < bag.size and 0 <= at(own_slots, i) < n_slots):
                 raise IndexError("A thing or a slot is out of range.")
-            self.starts[things[i] + 2] += 1
-        for i in range(self.n_things):
+            self.starts[at(own_things, i) + 2] += 1
+        for i in range(bag.size):
             self.starts[i + 2] += self.starts[i + 1]
-        for i in range(len(things)):
-            place = self.starts[things[i] + 1]
-            self.starts[things[i] + 1] += 1
-            self.things[place], self.labels[place] = things[i], labels[i]
-            self.slots[place] = slots[i]
+        for i in range(size):
+            thing = at(own_things, i)
+            place = self.starts[thing + 1]
+            self.starts[thing + 1] += 1
+            self.things[place], self.labels[place] = thing, at(own_labels, i)
+            self.slots[place] = at(own_slots, i)
 
     def count(self, int64_t[::1] sizes):
         """Add to each slot its number of features."""
@@ -177,23 +250,21 @@ cdef class Part:
         return 0
 
     cdef inline int _visit(self, const Sink sink) except -1:
-        cdef const int64_t* starts = &self.starts[0]
-        cdef const int64_t* things = &self.things[0]
-        cdef const int64_t* slots = &self.slots[0]
-        cdef const uint64_t* labels = &self.labels[0]
-        cdef const int64_t[::1] rows
-        cdef const uint64_t[::1] keys
-        cdef Py_ssize_t i, use
-        for rows, keys in self.features:
-            if len(keys) != (self.n_things if rows is None else len(rows)):
-                raise ValueError("Each key needs one row.")
-            if rows is None:
-                for use in range(len(self.slots)):
+        cdef const int64_t* starts = self.starts
+        cdef const int64_t* things = self.things
+        cdef const int64_t* slots = self.slots
+        cdef const uint64_t* labels = self.labels
+        cdef const int64_t* rows
+        cdef const uint64_t* keys
+        cdef Py_ssize_t done = 0, n_rows, i, use
+        while done < self.bag.length:
+            n_rows, rows = self.bag.numbers[done], self.bag.numbers + done + 1
+            keys = <const uint64_t*>rows + max(n_rows, 0)
+            done += 1 + (self.bag.size if n_rows < 0 else 2 * n_rows)
+            if n_rows < 0:
+                for use in range(self.n_uses):
                     put(sink, slots[use], keys[things[use]] + labels[use])
-                continue
-            for i in range(len(rows)):
-                if not 0 <= rows[i] < self.n_things:
-                    raise IndexError(f"There is no row {rows[i]}.")
+            for i in range(n_rows):
                 for use in range(starts[rows[i]], starts[rows[i] + 1]):
                     put(sink, slots[use], keys[i] + labels[use])
         return 0

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._arrays import climb, is_in, join, ranges, walk_paths
+from ._arrays import climb, distinct, is_in, join, ranges, walk_paths
 
 __all__ = [
     "Flags",
@@ -15,6 +15,7 @@ __all__ = [
     "check_array",
     "check_keys",
     "climb",
+    "distinct",
     "in_pieces",
     "is_in",
     "join",

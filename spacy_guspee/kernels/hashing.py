@@ -2,11 +2,10 @@
 
 from collections.abc import Iterable
 
-import numpy as np
 from spacy.strings import hash_string  # type: ignore[attr-defined]
 
-from ._hashed import WordTable, columns_of, joined_keys, mix_in
-from .arrays import Flags, Ints
+from ._hashed import WordTable, columns_of, conjoin, joined_keys
+from .arrays import Ints
 
 __all__ = [
     "WordTable",
@@ -15,7 +14,6 @@ __all__ = [
     "hash_string",
     "hashes",
     "joined_keys",
-    "mix_in",
 ]
 
 _hash_table = WordTable(hash_string, 1)
@@ -23,12 +21,3 @@ _hash_table = WordTable(hash_string, 1)
 
 def hashes(strings: Iterable[str]) -> Ints:
     return _hash_table(strings).ravel()
-
-
-def conjoin(first: Ints, second: Ints | Flags) -> Ints:
-    """Hash two uint64 keys into one. Their order matters."""
-    if np.shape(first) != np.shape(second):
-        first, second = np.broadcast_arrays(first, second)
-    keys = np.array(first, np.uint64, order="C")
-    mix_in(keys.reshape(-1), second.reshape(-1))
-    return keys

@@ -2,15 +2,15 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_matrix
+lazy from scipy.sparse import csr_matrix
 from thinc.api import Model
 
-from ..kernels._hashed import Part
-from ..kernels.arrays import Flags, Floats, Ints
-from ..kernels.hashing import joined_keys
+from ..kernels._hashed import Bag as Bag
+from ..kernels._hashed import Part, sum_rows
+from ..kernels.arrays import Floats, Ints
 
 WEIGHTS = "hashed"
 
@@ -26,20 +26,18 @@ def incidence(rows: Ints, columns: Ints, n_rows: int, n_columns: int) -> csr_mat
     return csr_matrix((ones, (rows, columns)), shape=(n_rows, n_columns))
 
 
-class Bag:
-    """Collects the hashed features of numbered things."""
+class Rows(NamedTuple):
+    """As `feature_matrix` takes them. They are scored without SciPy."""
 
-    def __init__(self, size: int) -> None:
-        self.size = size
-        self.features: list[tuple[Ints | None, Ints]] = []  # rows and keys
+    columns: Ints
+    offsets: Ints
+    bits: int
 
-    def add(self, name: str, *values: Ints | Flags, rows: Ints | None = None) -> None:
-        """Give each thing, or those in `rows`, the feature that joins its values."""
-        if rows is None:
-            self.features.append((None, joined_keys(name, self.size, *values)))
-        else:
-            keys = joined_keys(name, len(rows), *values)
-            self.features.append((np.ascontiguousarray(rows, np.int64), keys))
+    def __matmul__(self, weights: Floats) -> Floats:
+        return sum_rows(weights, self.columns, self.offsets)
+
+    def matrix(self) -> csr_matrix:
+        return feature_matrix(*self)
 
 
 class Features:
@@ -53,7 +51,7 @@ class Features:
     ) -> None:
         self.n_slots, self.bits = n_slots, bits
         self._parts = [
-            Part(bag, _longs(things), labels, _longs(slots), n_slots, bits)
+            Part(bag, things, labels, slots, n_slots, bits)
             for bag, things, labels, slots in parts
         ]
 
@@ -64,6 +62,9 @@ class Features:
         return scores
 
     def matrix(self) -> csr_matrix:
+        return self.rows().matrix()
+
+    def rows(self) -> Rows:
         sizes = np.zeros(self.n_slots + 1, np.int64)
         for part in self._parts:
             part.count(sizes[1:])
@@ -71,14 +72,10 @@ class Features:
         columns, free = np.empty(offsets[-1], np.int32), offsets[:-1].copy()
         for part in self._parts:
             part.write(free, columns)
-        return feature_matrix(columns, offsets, self.bits)
+        return Rows(columns, offsets, self.bits)
 
 
-def _longs(values: Ints) -> Ints:
-    return values.astype(np.int64, copy=False)
-
-
-def HashedLinear(bits: int, *outputs: int) -> Model[csr_matrix | Features, Floats]:
+def HashedLinear(bits: int, *outputs: int) -> Model[csr_matrix | Features | Rows, Floats]:
     """Multiply features by weights, which start at zero. Dropout hides whole features."""
     attrs = {"dropout_rate": 0.0}
     shape = 1 << bits, *outputs
@@ -102,7 +99,7 @@ def forward(
 ) -> tuple[Floats, Callable[[Floats], None]]:
     weights: Any = model.get_param(WEIGHTS)
     mask: Any = 1
-    if is_train and isinstance(features, Features):
+    if is_train and isinstance(features, Features | Rows):
         features = features.matrix()
     if is_train and (dropped := round(256 * model.attrs["dropout_rate"])):
         draws = np.frombuffer(np.random.bytes(len(weights)), np.uint8)

@@ -17,7 +17,7 @@ from thinc.api import Model
 from ..blas import one_thread
 from ..errors import UnsuitableError
 from ..kernels._parsing import Transitions
-from ..kernels.arrays import Floats, Ints
+from ..kernels.arrays import Floats, Ints, distinct
 from ..kernels.hashing import joined_keys
 from .excerpts import Excerpt
 
@@ -53,8 +53,7 @@ class Encoder:
         """Return the vectors of each excerpt's kept words."""
         attributes = [e.to_array(self.extractor.attrs["columns"]) for e in excerpts]
         rows, margin = np.concatenate(attributes), self.reach * len(self.layers)
-        keys = joined_keys("", len(rows), *rows.T)
-        _, firsts, kinds = np.unique(keys, return_index=True, return_inverse=True)
+        firsts, kinds = distinct(joined_keys("", len(rows), *rows.T))
         # As in Thinc, zeros keep the Docs apart. They follow the distinct words.
         sizes = [len(own) for own in attributes]
         gaps = margin * np.arange(1, len(sizes) + 1)

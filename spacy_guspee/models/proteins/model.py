@@ -5,13 +5,13 @@ from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_matrix
 from thinc.api import Model
 
 from ..._dp import KEEP_NEITHER, Chart
-from ...kernels.arrays import Flags, Floats, Ints, check_array, table
+from ...kernels._hashed import sum_rows
+from ...kernels.arrays import Flags, Floats, Ints, check_array, distinct, table
 from ...kernels.grammar import UNLINKED, Grammar, Rule, Start
-from ...learning.hashed import WEIGHTS, HashedLinear, incidence
+from ...learning.hashed import WEIGHTS, HashedLinear
 from ...learning.losses import Marginals
 from .lexicon import EMPTY
 from .pieces import BITS, Pieces, template_steps
@@ -65,20 +65,21 @@ def forward(
     """The chart has a slot for each tag of each open piece."""
     settings = model.attrs["settings"]
     scores, backprop = model.layers[0](pieces.features(settings.templates), is_train)
-    groups = pieces.groups[pieces.open]
-    members = incidence(np.arange(len(groups)), groups, len(groups), len(pieces.words))
+    groups = distinct(pieces.groups[pieces.open])[1]
 
     def pooled(values: Floats) -> Floats:
         """This map is linear and symmetric, so it is its own backward pass."""
-        return _pooled(values.reshape(scores.shape), members, settings.pooling)
+        return _pooled(values.reshape(scores.shape), groups, settings.pooling)
 
     chart = _chain(pieces.open, len(settings.labels))
     return Marginals(chart, pooled(scores).ravel()), lambda d: backprop(pooled(d))
 
 
-def _pooled(values: Floats, members: csr_matrix, share: float) -> Floats:
-    sizes = np.bincount(members.indices)[members.indices].astype(np.float32)
-    means = (members.T @ values)[members.indices] / sizes[:, None]
+def _pooled(values: Floats, groups: Ints, share: float) -> Floats:
+    sizes, members = np.bincount(groups), groups.argsort(kind="stable")
+    offsets = np.concatenate([[0], sizes.cumsum()])
+    sums = sum_rows(values.astype(np.float32), members.astype(np.int32), offsets)
+    means = (sums / sizes[:, None].astype(np.float32))[groups]
     return values + share * (means - values)
 
 
@@ -102,11 +103,13 @@ def _grammar(n_labels: int) -> Grammar:
 def _chain(places: Ints, n_labels: int) -> Chart:
     """Each run of open pieces is a tree, whose leaf is the closed piece before it."""
     n_tags = 1 + len(PLACES) * n_labels
-    firsts = np.flatnonzero(np.diff(places, prepend=-2) > 1)
-    slots = np.insert(np.arange(len(places)), firsts, -1)
-    is_leaf = slots < 0
-    parents = np.where(np.roll(is_leaf, -1), -1, np.arange(1, len(slots) + 1))
-    nodes = table(parents, is_leaf, slots.clip(0) * n_tags)
+    is_first = np.ones(len(places), bool)
+    is_first[1:] = places[1:] > places[:-1] + 1
+    rows = np.arange(len(places)) + is_first.cumsum()
+    leaves = rows[is_first] - 1
+    nodes = table(np.arange(1, len(rows) + len(leaves) + 1), 0, 0)
+    nodes[leaves - 1, 0], nodes[leaves, 1] = -1, 1
+    nodes[rows, 2] = np.arange(len(places)) * n_tags
     no_links = np.empty((0, 4), np.int32)
     return Chart(_grammar(n_labels), nodes, no_links, len(places) * n_tags)
 

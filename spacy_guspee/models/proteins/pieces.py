@@ -6,14 +6,13 @@ from functools import cache, cached_property, lru_cache
 from itertools import groupby
 
 import numpy as np
-from scipy.sparse import csr_matrix
 
 from ...definitions import find_definitions
 from ...errors import InputError
 from ...kernels._pieces import cut, joined_columns
-from ...kernels.arrays import Ints
+from ...kernels.arrays import Ints, distinct, ranges
 from ...kernels.hashing import WordTable, hash_string
-from ...learning.hashed import feature_matrix
+from ...learning.hashed import Rows
 from ...syntax.stems import stem
 from .lexicon import Lexicon, run_step, word_key
 
@@ -21,6 +20,7 @@ BITS = 18
 EDGE = "\n"  # the piece before and after each text
 REACH = 3
 MAX_RUN = 14  # pieces in a listed name
+LENGTHS = np.array([3, 4, 6, 12])  # that set listed names apart, in characters
 SPELLINGS = (
     *("word", "lower", "stem", "shape", "brief"),
     *("suffix3", "suffix2", "suffix4", "suffix5", "prefix2", "prefix3", "prefix4"),
@@ -68,10 +68,10 @@ class Pieces:
         self.firsts, self.origins = np.array(firsts, np.int64), np.array(origins[:-1])
         # From the start of the first text.
         self.starts, self.ends = np.concatenate(extents).T.copy()
-        sizes = np.diff(self.firsts, append=len(self.words))
-        self.documents = np.repeat(np.arange(-1, len(texts)), [REACH, *sizes]).clip(0)
+        self.documents = self.firsts[1:].searchsorted(np.arange(len(self.words)), "right")
         self.keys = _spellings(self.words).view(np.int64)
-        is_spaced = self.starts > np.roll(self.ends, 1)
+        is_spaced = np.zeros(len(self.words), bool)
+        is_spaced[1:] = self.starts[1:] > self.ends[:-1]
         self["brief"][:] += is_spaced
         if any(corpora):
             keys = [hash_string(name) >> 1 if name else 0 for name in corpora]
@@ -92,13 +92,14 @@ class Pieces:
         self["cluster"][:], self["class"][:] = usage >> 4, usage + 240 >> 8
         self["casing"][:] = usage >> 1 & 7
         # The comma of "2,3-diol" is no plain one.
-        is_open = (usage & 1 == 0) | ~(is_spaced | np.roll(is_spaced, -1))
+        is_open = usage & 1 == 0
+        is_open[:-1] |= ~(is_spaced[:-1] | is_spaced[1:])
         hashes, shifts = self["hash"].view(np.uint64), self["shift"].view(np.uint64)
         self["listed"][:] = lexicon.names[hashes]
         runs = lexicon.names.longest_runs(hashes, shifts, is_open.view("u1"), MAX_RUN)
         firsts, lasts, kinds = runs.T
         spaces = is_spaced.cumsum()
-        lengths = np.digitize(self.ends[lasts] - self.starts[firsts], (3, 4, 6, 12))
+        lengths = LENGTHS.searchsorted(self.ends[lasts] - self.starts[firsts], "right")
         values = kinds << 4 | lengths << 1 | (spaces[lasts] > spaces[firsts])
         is_open[self._mark("match", firsts, lasts, values)] = True
         return is_open
@@ -106,9 +107,9 @@ class Pieces:
     def _mark(self, key: str, firsts: Ints, lasts: Ints, values: Ints) -> Ints:
         """Give the pieces of each run its value and their place in it. Return them."""
         sizes = lasts - firsts + 1
-        places = np.repeat(lasts + 1 - sizes.cumsum(), sizes) + np.arange(sizes.sum())
+        runs, places = ranges(firsts, sizes)
         column = self[key]
-        column[places] = np.repeat(values + 1 << 2, sizes)
+        column[places] = (values + 1 << 2)[runs]
         column[firsts] |= 1
         column[lasts] |= 2
         return places
@@ -152,16 +153,16 @@ class Pieces:
         # "IL" in "IL-2" is another symbol than "IL" alone.
         keys = self["word"][places] + self.documents[places]
         keys += (self["match"][places] & 3) << 40
-        _, firsts, own = np.unique(keys, return_index=True, return_inverse=True)
+        firsts, own = distinct(keys)
         groups[places] = places[firsts[own]]
         return groups
 
-    def features(self, templates: Sequence[str]) -> csr_matrix:
+    def features(self, templates: Sequence[str]) -> Rows:
         """Return a row for each open piece."""
         steps = template_steps(tuple(templates))
         columns = joined_columns(self.keys.view(np.uint64), self.open, steps, BITS)
-        offsets = np.arange(len(columns) + 1, dtype=np.int32) * columns.shape[1]
-        return feature_matrix(columns.ravel(), offsets, BITS)
+        offsets = np.arange(len(columns) + 1) * columns.shape[1]
+        return Rows(columns.ravel(), offsets, BITS)
 
 
 def _is_short_form(text: str) -> bool:

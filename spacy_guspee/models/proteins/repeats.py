@@ -7,7 +7,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from ...kernels.arrays import Flags, Ints
+from ...kernels.arrays import Flags, Ints, distinct
 from .pieces import Pieces
 
 MIN_LETTERS = 3  # a shorter name is too often something else
@@ -63,7 +63,7 @@ def throughout(pieces: Pieces, runs: Ints) -> Ints:
     keys = pieces["word"] + pieces.documents
     # Names that start and end alike, and are as long, are taken for one.
     name_keys = keys[firsts] * 31 + keys[lasts] + lasts - firsts
-    _, examples, names = np.unique(name_keys, return_index=True, return_inverse=True)
+    examples, names = distinct(name_keys)
     votes = np.zeros((len(examples), numbers.max(initial=0) + 1), np.int64)
     np.add.at(votes, (names, numbers), 1)
     runs = np.column_stack([firsts, lasts, votes.argmax(1)[names]])

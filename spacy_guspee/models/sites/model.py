@@ -50,7 +50,7 @@ def _pairs(model: Model[Any, Any], table: EventTable, rows: Ints) -> Pairs | Non
 
 def _choices(model: Model[Any, Any], pairs: Pairs) -> Choices:
     priors = np.full(len(pairs), model.attrs["settings"].prior)
-    return Choices(pairs.features().matrix(), pairs.events, priors=priors)
+    return Choices(pairs.features(), pairs.events, priors=priors)
 
 
 def forward(
@@ -86,6 +86,7 @@ def fit_sites(model: Model[Any, Any], trees: Trees, supervision: Supervision) ->
         gold[first] += fillers(events[row], SITE)
     if any(gold.values()) and (pairs := _pairs(model, table, np.array(list(gold)))):
         choices = _choices(model, pairs)
+        choices.features = choices.features.matrix()
         choices.is_right = np.array(
             [
                 any(
