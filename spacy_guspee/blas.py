@@ -22,7 +22,7 @@ def _libraries() -> list[Any]:
 def one_thread() -> Iterator[None]:
     """Like Thinc's default, leave the other cores to other processes."""
     with _thread_limit:
-        counts = [(library, library.get_num_threads()) for library in _libraries()]
+        counts = [(own, n) for own in _libraries() if (n := own.get_num_threads()) != 1]
         try:
             for library, _ in counts:
                 library.set_num_threads(1)

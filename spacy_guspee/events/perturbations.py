@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import NamedTuple
 
 from spacy.tokens import Doc, Token
@@ -104,7 +103,7 @@ def find_perturbation(folded: Folded, mention: Mention) -> Perturbation | None:
 
 def agent_phrases(doc: Doc, trigger: Mention) -> list[range]:
     """Return the characters of whatever the parse says brings a trigger about."""
-    span = replace(trigger, doc=doc).span
+    span = doc.char_span(trigger.start_char, trigger.end_char, alignment_mode="expand")
     if span is None or span.start_char != trigger.start_char:
         return []
     word = span.root

@@ -149,6 +149,18 @@ def climb(heads):
     return roots, depths
 
 
+def side_lengths(const int64_t[:, :] sides):
+    """Count each row's nodes, which come before its padding of -1."""
+    lengths = empty(len(sides), LONG)
+    cdef int64_t* length = <int64_t*>start_of(lengths)
+    cdef Py_ssize_t i, j
+    for i in range(len(sides)):
+        length[i] = 0
+        for j in range(sides.shape[1]):
+            length[i] += sides[i, j] >= 0
+    return lengths
+
+
 def walk_paths(
     const int32_t[::1] heads,
     const int32_t[::1] depths,

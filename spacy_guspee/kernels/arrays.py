@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._arrays import climb, distinct, is_in, join, ranges, walk_paths
+from ._arrays import climb, distinct, is_in, join, ranges, side_lengths, walk_paths
 
 __all__ = [
     "Flags",
@@ -22,6 +22,7 @@ __all__ = [
     "look_up",
     "maxima",
     "ranges",
+    "side_lengths",
     "table",
     "walk_paths",
 ]
@@ -57,7 +58,7 @@ def look_up(sorted_keys: Ints, queries: Ints) -> Ints:
     """Return each query's index among the keys, or -1."""
     if not len(sorted_keys):
         return np.full(np.shape(queries), -1)
-    places = sorted_keys.searchsorted(queries).clip(max=len(sorted_keys) - 1)
+    places = np.minimum(sorted_keys.searchsorted(queries), len(sorted_keys) - 1)
     return np.where(sorted_keys[places] == queries, places, -1)
 
 

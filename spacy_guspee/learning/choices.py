@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_matrix, hstack
 from thinc.api import Model
+lazy from scipy.sparse import csr_matrix, hstack
 
 from ..kernels.arrays import Flags, Floats, Ints, maxima
 from ..kernels.hashing import columns_of

@@ -31,7 +31,7 @@ class Words:
     """
 
     def __init__(self, trees: Trees, modifying: Ints | None = None) -> None:
-        self.trees = trees
+        self.trees, self.near = trees, trees.near
         is_entity = trees.mention_at >= 0
         self.stem = _padded(trees.stem_hashes)
         if modifying is not None:
@@ -40,23 +40,12 @@ class Words:
         self.label = _padded(trees.label_hashes)
         self.entities_before = np.cumsum(is_entity)
         is_content = ~trees.has_label("punct", "det", "case", "cc") & (trees.heads >= 0)
-        children = np.flatnonzero(is_content)
+        children = is_content.nonzero()[0]
         children = children[np.argsort(trees.heads[children], kind="stable")]
         heads = trees.heads[children]
         self._children = children[
             np.arange(len(heads)) - heads.searchsorted(heads) < MAX_CHILDREN
         ]
-
-    def near(self, nodes: Ints, offset: int) -> Ints:
-        """Return the node so many words away in the same sentence, or -1."""
-        sentences, others, bounds = (
-            self.trees.sentences[nodes],
-            nodes + offset,
-            self.trees.bounds,
-        )
-        return np.where(
-            (bounds[sentences] <= others) & (others < bounds[sentences + 1]), others, -1
-        )
 
     def beside(self, nodes: Ints, offset: int) -> Ints:
         return self.stem[self.near(nodes, offset)]
@@ -68,7 +57,9 @@ class Words:
 
 
 def _padded(values: Ints) -> Ints:
-    return np.append(values.astype(np.uint64), np.uint64(0))
+    padded = np.zeros(len(values) + 1, np.uint64)
+    padded[:-1] = values
+    return padded
 
 
 def trigger_features(words: Words, nodes: Ints) -> tuple[Bag, Bag]:
@@ -129,14 +120,14 @@ def pair_features(words: Words, candidates: Candidates) -> tuple[Bag, Bag]:
     first = conjoin(np.where(climbs, up[:, 0], top_down), climbs)
     last = conjoin(np.where(descends, down[:, 0], top_up), descends)
     inside, lengths = paths.inside, paths.lengths
-    on_path, columns = np.nonzero(inside >= 0)
+    on_path, columns = (inside >= 0).nonzero()
     passed = inside[on_path, columns]
     above_target = np.where(
         down[:, 1] > 0, paths.target_side[:, 1], np.where(climbs, paths.tops, -1)
     )
-    between = np.abs(
-        words.entities_before[target - is_after] - words.entities_before[source]
-    ).clip(max=3)
+    between = np.minimum(
+        abs(words.entities_before[target - is_after] - words.entities_before[source]), 3
+    )
     distance = DISTANCES.searchsorted(target - source)
 
     own, shared = Bag(size), Bag(size)
@@ -167,8 +158,8 @@ def pair_features(words: Words, candidates: Candidates) -> tuple[Bag, Bag]:
     own.add("between", is_event, between, is_after)
     own.add("first between", first, between, is_after)
     for name, side in (("up", up), ("down", down)):
-        rows, columns = np.nonzero(side)
-        following = np.roll(side, -1, axis=1)[rows, columns]
+        rows, columns = side.nonzero()
+        following = side[rows, (columns + 1) % side.shape[1]]
         shared.add(f"edge {name}", side[rows, columns], rows=rows)
         own.add(f"edges {name}", side[rows, columns], following, rows=rows)
     for offset in (-1, 1):
@@ -182,7 +173,7 @@ def pair_features(words: Words, candidates: Candidates) -> tuple[Bag, Bag]:
     nearest = np.full(len(candidates.words), 9)
     np.minimum.at(nearest, owners[~is_event], lengths[~is_event])
     own.add("nearest", is_event, lengths, nearest[owners])
-    close = np.flatnonzero(~is_event & (lengths <= 2))
+    close = (~is_event & (lengths <= 2)).nonzero()[0]
     rivals = close[
         np.unique(conjoin(first[close], owners[close]), return_index=True)[1]
     ]
@@ -193,7 +184,7 @@ def pair_features(words: Words, candidates: Candidates) -> tuple[Bag, Bag]:
 
 def add_words_between(bag: Bag, words: Words, paths: Paths) -> None:
     source, target = paths.sources, paths.targets
-    gaps = (np.abs(target - source) - 1).clip(min=0)
+    gaps = np.maximum(abs(target - source) - 1, 0)
     rows, between = ranges(
         np.minimum(source, target) + 1, np.where(gaps <= MAX_WORDS_BETWEEN, gaps, 0)
     )

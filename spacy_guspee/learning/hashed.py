@@ -5,8 +5,8 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
-lazy from scipy.sparse import csr_matrix
 from thinc.api import Model
+lazy from scipy.sparse import csr_matrix
 
 from ..kernels._hashed import Bag as Bag
 from ..kernels._hashed import Part, sum_rows
@@ -75,7 +75,9 @@ class Features:
         return Rows(columns, offsets, self.bits)
 
 
-def HashedLinear(bits: int, *outputs: int) -> Model[csr_matrix | Features | Rows, Floats]:
+def HashedLinear(
+    bits: int, *outputs: int
+) -> Model[csr_matrix | Features | Rows, Floats]:
     """Multiply features by weights, which start at zero. Dropout hides whole features."""
     attrs = {"dropout_rate": 0.0}
     shape = 1 << bits, *outputs

@@ -12,6 +12,7 @@ from spacy.util import is_package
 
 from .. import bundle
 from ..blas import use_fast_blas
+from ..collector import collector_paused
 from ..errors import InputError
 from ..events.mentions import PROTEIN_LABELS
 from .checks import offered_labels
@@ -29,6 +30,7 @@ class Extractor(StrEnum):
 EXTRACTORS = [extractor.value for extractor in Extractor]
 
 
+@collector_paused()
 def load_pipeline(model: str | None, **options: Any) -> Language:
     """Load a pipeline. It gets the protein tagger unless it has a source of mentions."""
     nlp = use_fast_blas(_read(model or bundle.BUNDLED, options))

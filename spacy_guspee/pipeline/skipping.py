@@ -1,7 +1,7 @@
 """Parse only the sentences that hold a mention. No other sentence can have an event.
 
-The rest get a flat tree and no tags, so this is for the commands, which never hand
-out their Docs.
+The rest get a flat tree and no tags, and words get no flags. So this is for the commands,
+which never hand out their Docs.
 """
 
 from collections.abc import Iterable, Iterator
@@ -9,6 +9,7 @@ from contextlib import suppress
 from typing import Any
 
 import numpy as np
+from spacy.attrs import FLAG63, intify_attr
 from spacy.language import Language
 from spacy.pipeline.tok2vec import Tok2VecListener
 from spacy.tokens import Doc
@@ -35,6 +36,24 @@ def skip_sentences_without_mentions(nlp: Language) -> None:
         with suppress(UnsuitableError):
             nlp.add_pipe(SKIPPING_PARSER, before=SYNTAX[0])
             nlp.select_pipes(disable=SYNTAX)
+            _skip_unread_flags(nlp)
+
+
+def _skip_unread_flags(nlp: Language) -> None:
+    """Flags such as `like_url` take most of the time that a new word costs."""
+    read = {
+        intify_attr(column)
+        for _, pipe in nlp.components
+        for node in (pipe.model.walk() if hasattr(pipe, "model") else ())
+        if node.name == "extract_features"
+        for column in node.attrs["columns"]
+    }
+    vocab: Any = nlp.vocab
+    vocab.lex_attr_getters = {
+        attribute: getter
+        for attribute, getter in vocab.lex_attr_getters.items()
+        if attribute > FLAG63 or attribute in read
+    }
 
 
 @Language.factory(SKIPPING_PARSER)

@@ -136,7 +136,7 @@ class PipeWithBundledWeights(TrainablePipe):
             _require_parts(trial, stored)
             trial.from_dict(stored)
         _check_weights(trial, self.model)
-        self.model.from_dict(trial.to_dict())
+        self.model.from_dict(trial.to_dict() if cfg["format"] == 1 else stored)
         self.cfg = {**cfg, "format": FORMAT_VERSION}
 
     @contextmanager

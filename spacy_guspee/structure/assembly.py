@@ -40,6 +40,8 @@ def unfold(
     extras = np.arange(found.n_bare + len(found.cores), len(logs))
     for rank in range(1, width):
         own = extras[ranks[found.link[extras]] == rank]
+        if not len(own):
+            continue
         rows, picks = join(parts[:, 0], found.base[own])
         kept = within_limit(found.trigger[parts[rows, 0]])
         rows, added = rows[kept], own[picks[kept]]
@@ -50,7 +52,7 @@ def unfold(
             np.vstack([parts, more]),
             np.append(scores, scores[rows] + gains),
         )
-    scores, cores = np.exp(scores).clip(max=1), parts[:, 0]
+    scores, cores = np.minimum(np.exp(scores), 1), parts[:, 0]
     best = maxima(scores, cores, len(logs))[cores]
     # The slack lets certain events tie, in spite of rounding.
     kept = _or_best(
@@ -102,7 +104,7 @@ def assemble(unfolded: EventTable, cores: Ints, threshold: float) -> EventTable:
             if not is_pending.any():
                 break
             continue
-        ready = np.flatnonzero(is_pending & ~waits.any(axis=1))
+        ready = (is_pending & ~waits.any(axis=1)).nonzero()[0]
         is_pending[ready] = False
         built = (
             np.append(cores[rows], -1) + 1
@@ -130,6 +132,6 @@ def assemble(unfolded: EventTable, cores: Ints, threshold: float) -> EventTable:
 def _or_best(is_kept: Flags, scores: Floats, groups: Ints) -> Flags:
     """Also keep the best of each group."""
     order = np.lexsort((scores, groups))
-    is_kept = is_kept.copy()
-    is_kept[order[np.diff(groups[order], append=-1) != 0]] = True
+    is_kept, ordered = is_kept.copy(), groups[order]
+    is_kept[order[:-1][ordered[:-1] != ordered[1:]]] = is_kept[order[-1:]] = True
     return is_kept

@@ -90,7 +90,7 @@ class Candidates(Graph):
 
     def _pairs(self, max_length: int) -> tuple[Ints, Ints, Paths]:
         trees, signatures = self.trees, self.signatures
-        nodes = np.append(self.words, np.flatnonzero(trees.mention_at >= 0))
+        nodes = np.append(self.words, (trees.mention_at >= 0).nonzero()[0])
         sources, targets = nearby_pairs(trees, self.words, nodes)
         inner = np.where(targets < len(self.words), targets, -1)
         nests = np.bincount(signatures.place_signature, signatures.takes_events) > 0

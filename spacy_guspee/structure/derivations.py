@@ -34,7 +34,7 @@ class Derivations:
         self.graph, self.floor, self.find_forms = graph, max(floor, TINY), find_forms
         self.typed, self.linked = graph.split(marginals)
         self.active = self.typed.sum(axis=1) + TINY
-        self.trigger, self.type = np.nonzero(self.typed >= self.floor)
+        self.trigger, self.type = (self.typed >= self.floor).nonzero()
         self.probability = self.typed[self.trigger, self.type]
         self.form = self.type
         self.base = self.link = self.inner = np.full(len(self.type), -1)
@@ -44,7 +44,7 @@ class Derivations:
         self.entity = self.base  # the node at the end of the newest argument's Themes
         # By link: the probability that its trigger goes without it, if it may.
         given = self.linked / self.active[graph.source]
-        self.unused = np.where(graph.is_required, 1, np.clip(1 - given, 1e-9, 1))
+        self.unused = np.where(graph.is_required, 1, np.maximum(1 - given, 1e-9))
         # By trigger: the probability that it has only its Theme.
         self.theme_only = np.exp(
             np.bincount(graph.source, np.log(self.unused), len(self.active))
@@ -66,11 +66,11 @@ class Derivations:
         self._add(self.cores, *self._with_events(optional & ~to_entity, self.cores))
 
     def _with_entities(self, usable: Flags) -> tuple[Ints, Ints]:
-        links = np.flatnonzero(usable)
+        links = usable.nonzero()[0]
         return links, np.full(len(links), -1)
 
     def _with_events(self, usable: Flags, cores: Ints) -> tuple[Ints, Ints]:
-        links = np.flatnonzero(usable)
+        links = usable.nonzero()[0]
         ours, theirs = join(self.graph.inner[links], self.trigger[cores])
         links, cores = links[ours], cores[theirs]
         # An inner event that holds its own outer one is no tree.
@@ -83,6 +83,8 @@ class Derivations:
         return links[acyclic], cores[acyclic]
 
     def _add(self, bases: Ints, links: Ints, inners: Ints) -> Ints:
+        if not len(links):
+            return links
         graph = self.graph
         factors = self.linked[links] / self.active[graph.source[links]]
         is_event = inners >= 0
@@ -107,14 +109,14 @@ class Derivations:
             keep[keep] = within_limit(self.trigger[bases[keep]])
         bases = bases[keep]
         entities = np.where(inners < 0, graph.target_node[links], self.entity[inners])
-        self.entity = np.append(self.entity, entities[keep])
-        self.trigger = np.append(self.trigger, self.trigger[bases])
-        self.type = np.append(self.type, self.type[bases])
-        self.base = np.append(self.base, bases)
-        self.link = np.append(self.link, links[keep])
-        self.inner = np.append(self.inner, inners[keep])
-        self.form = np.append(self.form, forms[keep])
-        self.probability = np.append(self.probability, probability[keep])
+        self.entity = np.concatenate([self.entity, entities[keep]])
+        self.trigger = np.concatenate([self.trigger, self.trigger[bases]])
+        self.type = np.concatenate([self.type, self.type[bases]])
+        self.base = np.concatenate([self.base, bases])
+        self.link = np.concatenate([self.link, links[keep]])
+        self.inner = np.concatenate([self.inner, inners[keep]])
+        self.form = np.concatenate([self.form, forms[keep]])
+        self.probability = np.concatenate([self.probability, probability[keep]])
         self.levels.append(len(self.type))
         return np.arange(*self.levels[-2:])
 

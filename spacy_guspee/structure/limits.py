@@ -20,6 +20,8 @@ def warn_of_limit(cause: str) -> None:
 def within_limit(triggers: Ints, sizes: Ints | None = None) -> Flags:
     """Flag the rows that begin within their trigger's limit. Each is `sizes` events."""
     is_within = np.ones(len(triggers), bool)
+    if sizes is None and len(triggers) <= MAX_EVENTS_PER_TRIGGER:
+        return is_within
     if np.bincount(triggers, sizes).max(initial=0) > MAX_EVENTS_PER_TRIGGER:
         warn_of_limit(f"a trigger has more than {MAX_EVENTS_PER_TRIGGER} events")
         order = np.argsort(triggers, kind="stable")

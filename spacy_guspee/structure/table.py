@@ -39,7 +39,7 @@ class EventTable:
 
     def arguments(self) -> tuple[Ints, Ints, Ints, Ints]:
         """Return each argument's event, place, node and inner event."""
-        holders, ranks = np.nonzero(self.nodes >= 0)
+        holders, ranks = (self.nodes >= 0).nonzero()
         places = self.signatures.first_place[self.types[holders]] + ranks
         return holders, places, self.nodes[holders, ranks], self.inner[holders, ranks]
 

@@ -16,6 +16,7 @@ from thinc.api import Model
 
 from ..blas import one_thread
 from ..errors import UnsuitableError
+from ..kernels._hashed import sum_rows
 from ..kernels._parsing import Transitions
 from ..kernels.arrays import Floats, Ints, distinct
 from ..kernels.hashing import joined_keys
@@ -94,7 +95,8 @@ def _blocks(size: int) -> pairwise[tuple[int, int]]:
 def _looked_up(table: Any, rows: Ints) -> Floats:
     vectors, keys = table.get_param("E"), rows[:, table.attrs["column"]].copy()
     places = table.ops.hash(keys, table.attrs["seed"]) % len(vectors)
-    return np.asarray(table.ops.gather_add(vectors, places))
+    offsets = np.arange(0, places.size + 1, places.shape[1])
+    return sum_rows(vectors, places.ravel().view(np.int32), offsets)
 
 
 def _maxout(inputs: Floats, maxout: Any, norm: Any) -> Floats:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..kernels.arrays import Flags, Ints, ranges, walk_paths
+from ..kernels.arrays import Flags, Ints, ranges, side_lengths, walk_paths
 from .trees import Trees
 
 MAX_CLIMB = 6  # edges on either side of a path's top, coordination included
@@ -27,14 +27,16 @@ class Paths(NamedTuple):
 
     @property
     def lengths(self) -> Ints:
-        return _count(self.source_side) + _count(self.target_side)
+        return side_lengths(self.source_side) + side_lengths(self.target_side)
 
     @property
     def inside(self) -> Ints:
         """The nodes between the two ends, with -1 in the gaps."""
         turns = (self.source_side[:, 0] >= 0) & (self.target_side[:, 0] >= 0)
         top = np.where(turns, self.tops, -1)
-        return np.array([*self.source_side.T[1:], top, *self.target_side.T[1:]]).T
+        return np.concatenate(
+            [self.source_side.T[1:], top[None], self.target_side.T[1:]]
+        ).T
 
     @property
     def leaves_by_coordination(self) -> Flags:
@@ -43,14 +45,10 @@ class Paths(NamedTuple):
     @staticmethod
     def last_of(side: Ints) -> Ints:
         """Return the topmost node of each side, or -1."""
-        return side[np.arange(len(side)), _count(side) - 1]
+        return side[np.arange(len(side)), side_lengths(side) - 1]
 
     def select(self, rows: Ints | Flags) -> Paths:
         return Paths._make(column[rows] for column in self)
-
-
-def _count(side: Ints) -> Ints:
-    return (side >= 0).sum(axis=1)
 
 
 def nearby_pairs(trees: Trees, sources: Ints, targets: Ints) -> tuple[Ints, Ints]:
@@ -60,6 +58,8 @@ def nearby_pairs(trees: Trees, sources: Ints, targets: Ints) -> tuple[Ints, Ints
     """
     places = np.arange(len(trees)) + MAX_GAP * trees.sentences
     ours, theirs = _within_gap(places[sources], places[targets])
+    if trees.longest <= MAX_GAP:
+        return ours, theirs
     by_list = _within_gap(places[sources], places[trees.first_conjuncts[targets]])
     is_far = np.abs(sources[by_list[0]] - targets[by_list[1]]) > MAX_GAP
     ours, theirs = (
@@ -82,9 +82,14 @@ def find_paths(
     trees: Trees, sources: Ints, targets: Ints, max_length: int
 ) -> tuple[Ints, Paths]:
     """Return the indices of the pairs that are at most `max_length` apart, and their paths."""
-    skips = (trees.has_label("conj") + 2 * trees.has_label("appos")).astype(np.uint8)
     sources, targets = sources.astype(np.int64), targets.astype(np.int64)
     near, *found = walk_paths(
-        trees.heads, trees.depths, skips, sources, targets, max_length, 2 * MAX_CLIMB
+        trees.heads,
+        trees.depths,
+        trees.coordination,
+        sources,
+        targets,
+        max_length,
+        2 * MAX_CLIMB,
     )
     return near, Paths(sources[near], targets[near], *found)

@@ -23,7 +23,9 @@ INFIX = re.compile(
 # Brackets that close within a name are part of it: CD4(+), Ca(2+)-dependent.
 BRACKETED_NAME = r"\w[^\s()]*\([^\s()]+\)(?:[^\s()]*\w)?$"
 # Peeling marks off a long run one at a time would take quadratic time.
-WHOLE_TOKEN = re.compile(rf"\S{{150}}|{BRACKETED_NAME}")
+# And most new words are plain, which spares them the other patterns.
+WHOLE_TOKEN = re.compile(rf"\w++(?:[-/]\w++)*+$|\S{{150}}|{BRACKETED_NAME}")
+CACHED_CHUNKS = 200_000
 
 
 class FoldingTokenizer(Tokenizer):
@@ -59,4 +61,5 @@ def make_tokenizer(nlp: Language) -> Tokenizer:
         suffix_search=SUFFIX.search,
         infix_finditer=INFIX.finditer,
         token_match=WHOLE_TOKEN.match,
+        max_cache_size=CACHED_CHUNKS,
     )

@@ -3,7 +3,7 @@
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import pairwise
 from typing import Any
 
@@ -22,6 +22,7 @@ from .words import recut
 ENTITY_WORD = "<entity>"
 BATCH_NODES = 16_000
 _stem_table = WordTable(lambda word: hash_string(stem(word)), 1)
+_label_keys = cache(hashes)
 _is_content_tag = WordTable(lambda tag: tag[:1] in "NVJ" or tag == "RB", 1)
 
 
@@ -46,7 +47,12 @@ class Trees:
 
     @cached_property
     def sentences(self) -> Ints:
-        return np.repeat(np.arange(len(self.documents)), np.diff(self.bounds))
+        return np.arange(len(self.documents)).repeat(self.bounds[1:] - self.bounds[:-1])
+
+    @cached_property
+    def longest(self) -> int:
+        """The most nodes in a sentence."""
+        return int((self.bounds[1:] - self.bounds[:-1]).max(initial=0))
 
     @cached_property
     def positions(self) -> Ints:
@@ -72,7 +78,7 @@ class Trees:
     def name_hashes(self) -> Ints:
         """Zero at plain words."""
         keys = np.zeros(len(self), np.uint64)
-        nodes = np.flatnonzero(self.mention_at >= 0)
+        nodes = (self.mention_at >= 0).nonzero()[0]
         keys[nodes] = hashes(map(self.name, nodes.tolist()))
         return keys
 
@@ -83,8 +89,22 @@ class Trees:
         marks[-1] = False
         return marks
 
+    def near(self, nodes: Ints, offset: int) -> Ints:
+        """Return the node so many words away in the same sentence, or -1."""
+        return np.where(
+            self._room[offset > 0][nodes] >= abs(offset), nodes + offset, -1
+        )
+
+    @cached_property
+    def _room(self) -> tuple[Ints, Ints]:
+        """By node: how many words of its sentence precede it, and follow. Index -1 has none."""
+        nodes, (before, after) = np.arange(len(self)), np.zeros((2, len(self) + 1), int)
+        before[:-1] = nodes - self.bounds[self.sentences]
+        after[:-1] = self.bounds[self.sentences + 1] - 1 - nodes
+        return before, after
+
     def has_label(self, *labels: str) -> Flags:
-        return is_in(self.label_hashes, hashes(labels))
+        return is_in(self.label_hashes, _label_keys(labels))
 
     @cached_property
     def is_content_word(self) -> Flags:
@@ -95,9 +115,14 @@ class Trees:
         return climb(self.heads)[1]
 
     @cached_property
+    def coordination(self) -> Ints:
+        """By node: 1 for a conjunct, 2 for an apposition, or else 0."""
+        return (self.has_label("conj") + 2 * self.has_label("appos")).astype(np.uint8)
+
+    @cached_property
     def first_conjuncts(self) -> Ints:
         """For each node, the one that it is a conjunct or apposition of, or itself."""
-        return chain_tops(self.heads, self.has_label("conj", "appos"))
+        return chain_tops(self.heads, self.coordination > 0)
 
     def sizes(self, sentences: Ints) -> Ints:
         return self.bounds[sentences + 1] - self.bounds[sentences]
@@ -111,11 +136,14 @@ class Trees:
         """Group sentences into about `size` nodes. Only a longer document is cut."""
         if sentences is None:
             sentences = np.arange(len(self.documents))
+        if len(sentences) and len(self) <= size:
+            yield sentences
+            return
         sizes = self.sizes(sentences)
         before = sizes.cumsum() - sizes
         is_first = np.diff(self.documents[sentences], prepend=-1) != 0
         within = before - np.maximum.accumulate(before * is_first)
-        starts = np.flatnonzero(is_first | (np.diff(within // size, prepend=0) != 0))
+        starts = (is_first | (np.diff(within // size, prepend=0) != 0)).nonzero()[0]
         offsets = np.append(before, sizes.sum()).tolist()
         runs = pairwise([*starts.tolist(), len(sentences)])
         for batch in batches_of(

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from scipy.sparse import vstack
 from spacy.tokens import Doc
 from thinc.api import Model
+lazy from scipy.sparse import vstack
 
 from ...kernels.arrays import Floats
 from ...learning.losses import Marginals

@@ -8,7 +8,7 @@ Within those documents, a database may still record only some kinds of event.
 from collections.abc import Collection
 
 import numpy as np
-from scipy.special import expit
+lazy from scipy.special import expit
 
 from ...events.structures import name_key
 from ...kernels.arrays import Flags, Floats, Ints

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import product
 
 import numpy as np
-from scipy.sparse import csr_matrix
+lazy from scipy.sparse import csr_matrix
 
 from ...database.facts import Fact, only_pairs, readings, with_inner_facts
 from ...kernels.arrays import Ints, look_up

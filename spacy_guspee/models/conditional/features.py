@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...kernels.arrays import Flags, Ints, ranges
+from ...kernels.arrays import Flags, Ints, distinct, ranges
 from ...learning.features import (
     MODIFICATION,
     Words,
@@ -32,8 +32,9 @@ class Describer:
         """Return a row for each [trigger, type]."""
         triggers = self.triggers
         signatures, allowed = triggers.signatures, np.isfinite(triggers.priors)
-        nodes, node_of = np.unique(triggers.words, return_inverse=True)
-        rows, types = np.nonzero(allowed)
+        firsts, node_of = distinct(triggers.words)
+        nodes = triggers.words[firsts]
+        rows, types = allowed.nonzero()
         slots = np.flatnonzero(allowed)
         by_type, by_signature = trigger_features(self.words, nodes)
         if self.frames:
@@ -61,7 +62,9 @@ class Describer:
 
 def _add_topic(bag: Bag, words: Words, nodes: Ints) -> None:
     """Only the rest of its sentence tells whether "methylation" is of DNA or of a protein."""
-    own = np.flatnonzero(words.stem[nodes] == MODIFICATION)
+    own = (words.stem[nodes] == MODIFICATION).nonzero()[0]
+    if not len(own):
+        return
     trees, sentences = words.trees, words.trees.sentences[nodes[own]]
     starts = np.maximum(nodes[own] - TOPIC_WINDOW, trees.bounds[sentences])
     ends = np.minimum(nodes[own] + TOPIC_WINDOW, trees.bounds[sentences + 1])
@@ -77,7 +80,7 @@ class Frames:
 
     def __init__(self, triggers: Triggers, settings: ConditionalSettings) -> None:
         trees, priors = triggers.trees, triggers.priors.max(axis=1, initial=-np.inf)
-        rows = np.flatnonzero(priors >= settings.likely_trigger)
+        rows = (priors >= settings.likely_trigger).nonzero()[0]
         rows = rows[np.argsort(priors[rows], kind="stable")]
         keys = triggers.signatures.signature_keys[triggers.signature[rows]]
         self.kind = np.zeros(len(trees), np.uint64)
@@ -105,10 +108,10 @@ class Frames:
         bag.add("inner agent", label, has_object, *agents, rows=rows)
 
     def add_to_pairs(self, bag: Bag, words: Words, candidates: Candidates) -> None:
-        rows = np.flatnonzero(candidates.pair_inner >= 0)
+        rows = (candidates.pair_inner >= 0).nonzero()[0]
         paths = candidates.paths.select(rows)
         outer, inner = paths.sources, paths.targets
-        edge = paths.lengths.clip(max=2), words.label[paths.target_side[:, 0]]
+        edge = np.minimum(paths.lengths, 2), words.label[paths.target_side[:, 0]]
         has_object = self.has_object[inner]
         agents = self.has_agent[outer], self.has_agent[inner]
         bag.add("inner object", *edge, has_object, rows=rows)

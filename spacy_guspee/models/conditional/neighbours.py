@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.sparse import csr_matrix
-from scipy.sparse.linalg import svds
+lazy from scipy.sparse import csr_matrix
+lazy from scipy.sparse.linalg import svds
 
 from ...kernels.arrays import Flags, Floats, Ints, in_pieces, look_up
 from ...kernels.hashing import conjoin

@@ -52,9 +52,9 @@ def lexicon_triggers(
     )(map(trees.words.__getitem__, nodes))
     scores = lexicon.scores[entries] + settings.not_deverbal * (is_deverbal == 0)
     in_signature = signatures.signature_of == np.arange(len(signatures.types))[:, None]
-    rows, signature = np.nonzero(np.isfinite(scores) @ in_signature.T)
+    rows, signature = (np.isfinite(scores) @ in_signature.T).nonzero()
     priors = np.where(in_signature[signature], scores[rows], -np.inf)
-    likely, types = np.nonzero(scores > settings.likely_trigger)
+    likely, types = (scores > settings.likely_trigger).nonzero()
     modifying = words[likely[signatures.is_modification[types]]]
     return Triggers(
         trees, signatures, words[rows], signature, priors, words[likely], modifying

@@ -36,11 +36,8 @@ def is_among(stems: Ints, words: str) -> Flags:
 
 def stems_beside(trees: Trees, nodes: Ints, step: int) -> Ints:
     """Return zero beyond a node's sentence."""
-    others = (nodes + step).clip(0, len(trees) - 1)
-    is_inside = (others == nodes + step) & (
-        trees.sentences[others] == trees.sentences[nodes]
-    )
-    return trees.stem_hashes[others] * is_inside
+    others = trees.near(nodes, step)
+    return trees.stem_hashes[others] * (others >= 0)
 
 
 @lru_cache(maxsize=8)
@@ -58,29 +55,48 @@ def _lexicon(settings: ModalitySettings) -> tuple[Ints, Ints]:
 
 
 class Cues:
-    """The cue words among some nodes, which ascend and make up whole sentences."""
+    """The cue words in the sentences of some triggers."""
 
-    def __init__(self, trees: Trees, nodes: Ints, settings: ModalitySettings) -> None:
+    def __init__(
+        self, trees: Trees, triggers: Ints, settings: ModalitySettings
+    ) -> None:
         known, entries = _lexicon(settings)
-        stems = trees.stem_hashes
-        rows, places = join(stems[nodes], known)
-        nodes = nodes[rows]
-        before, after = stems_beside(trees, nodes, -1), stems_beside(trees, nodes, 1)
-        is_not = is_among(stems[nodes], "not")
-        is_idiom = is_not & (
-            is_among(after, "only just merely simply solely surprisingly")
-            | is_among(before, "if")
-            | (
-                is_among(before, "or")
-                & is_among(stems_beside(trees, nodes, -2), "whether")
-            )
-        )
-        # "NO" is also nitric oxide, and "a little" is more than none.
-        for row in np.flatnonzero(is_among(stems[nodes], "no")).tolist():
-            is_idiom[row] = trees.words[nodes[row]].startswith("NO")
-        is_idiom |= is_among(stems[nodes], "little") & is_among(before, "a")
+        is_read = np.zeros(len(trees.documents), bool)
+        is_read[trees.sentences[triggers]] = True
+        nodes, places = join(trees.stem_hashes * is_read[trees.sentences], known)
         modalities, kinds = entries[places].T
-        kinds = np.where(is_not & is_among(before, "but and , ("), Kind.CONTRAST, kinds)
-        self.nodes: Ints = nodes[~is_idiom]
-        self.modalities: Ints = modalities[~is_idiom]
-        self.kinds: Ints = kinds[~is_idiom]
+        is_cue = np.ones(len(nodes), bool)
+        for row in is_among(known[places], "not no little").nonzero()[0].tolist():
+            node = nodes.item(row)
+            is_cue[row] = not _is_idiom(trees, node)
+            if _is(trees, node, 0, "not") and _is(trees, node, -1, "but and , ("):
+                kinds[row] = Kind.CONTRAST
+        self.nodes: Ints = nodes[is_cue]
+        self.modalities: Ints = modalities[is_cue]
+        self.kinds: Ints = kinds[is_cue]
+
+    def __len__(self) -> int:
+        return len(self.nodes)
+
+
+def _is_idiom(trees: Trees, node: int) -> bool:
+    """Also, "NO" is nitric oxide, and "a little" is more than none."""
+    if _is(trees, node, 0, "no"):
+        return trees.words[node].startswith("NO")
+    if _is(trees, node, 0, "little"):
+        return _is(trees, node, -1, "a")
+    return (
+        _is(trees, node, 1, "only just merely simply solely surprisingly")
+        or _is(trees, node, -1, "if")
+        or (_is(trees, node, -1, "or") and _is(trees, node, -2, "whether"))
+    )
+
+
+def _is(trees: Trees, node: int, step: int, words: str) -> bool:
+    """Tell whether the sentence has one of the words so many steps from the node."""
+    other = node + step
+    return (
+        0 <= other < len(trees)
+        and trees.stem_hashes.item(other) in stems_of(words).tolist()
+        and trees.sentences.item(other) == trees.sentences.item(node)
+    )

@@ -14,7 +14,7 @@ from ...structure.alignment import align
 from ...structure.signatures import signatures_for
 from ...structure.table import EventTable
 from ...syntax.trees import Trees
-from .cues import MODALITIES, NEGATION, Kind
+from .cues import MODALITIES, NEGATION, Cues, Kind
 from .pairs import BITS, Pairs
 from .settings import ModalitySettings
 
@@ -48,7 +48,9 @@ def forward(
 ) -> tuple[Flags, Any]:
     """It has no gradient: `labelled_choices` trains the chooser."""
     totals = np.zeros(len(MODALITIES) * len(table))
-    if len(table) and len(pairs := Pairs(table, model.attrs["settings"])):
+    settings = model.attrs["settings"]
+    cues = Cues(table.trees, table.words, settings) if len(table) else None
+    if cues and len(pairs := Pairs(table, cues, settings)):
         choices = _choices(pairs)
         # Grammar has the last word on plain negations and on contrasts. GENIA would
         # teach that "A did not phosphorylate B" leaves the phosphorylation standing,
@@ -57,7 +59,7 @@ def forward(
         is_fixed = is_plain | (pairs.kinds == Kind.CONTRAST)
         scores = np.where(is_fixed, pairs.priors, model.layers[0].predict(choices))
         np.add.at(totals, choices.groups, softmax(scores, choices.groups, 0))
-    return totals.reshape(-1, len(MODALITIES)) > model.attrs["settings"].threshold, None
+    return totals.reshape(-1, len(MODALITIES)) > settings.threshold, None
 
 
 def labelled_choices(
@@ -76,7 +78,8 @@ def labelled_choices(
     if not events:
         return None
     flags = np.array([(event.negated, event.speculated) for event in events])
-    pairs = Pairs(table, model.attrs["settings"])
+    settings = model.attrs["settings"]
+    pairs = Pairs(table, Cues(trees, table.words, settings), settings)
     choices = _choices(pairs)
     choices.features, choices.is_right = (
         choices.features.matrix(),

@@ -1,10 +1,10 @@
 """Each event with each cue near it: the prior score and the features of the pair."""
 
-from functools import cached_property
+from functools import cached_property, reduce
 
 import numpy as np
 
-from ...kernels.arrays import Flags, Floats, Ints
+from ...kernels.arrays import Flags, Floats, Ints, side_lengths
 from ...kernels.hashing import conjoin
 from ...learning.hashed import Bag, Features
 from ...structure.table import EventTable
@@ -17,13 +17,12 @@ BITS = 18
 
 
 class Pairs:
-    def __init__(self, table: EventTable, settings: ModalitySettings) -> None:
+    def __init__(
+        self, table: EventTable, cues: Cues, settings: ModalitySettings
+    ) -> None:
         trees = table.trees
         self.trees, self.table, self.settings = trees, table, settings
         self.is_trigger = trees.marks(table.words)
-        cues = Cues(
-            trees, trees.nodes_of(np.unique(trees.sentences[table.words])), settings
-        )
         self.scopes = Scopes(trees, cues, self.is_trigger, settings)
 
         # By pair, as is the rest.
@@ -31,7 +30,9 @@ class Pairs:
         self.triggers = table.words[self.events]
         self.cue_nodes, self.kinds = cues.nodes[self.cues], cues.kinds[self.cues]
         self.modalities = cues.modalities[self.cues]
-        self.is_nested = np.isin(self.events, table.inner)
+        is_inner = np.zeros(len(table) + 1, bool)
+        is_inner[table.inner] = True
+        self.is_nested = is_inner[self.events]
         self.has_trigger = self._covers(np.arange(len(self)), self.triggers)
         self.has_trigger |= (self.kinds == Kind.ADVERB) & (
             self.triggers == self.cue_nodes
@@ -96,7 +97,7 @@ class Pairs:
         gap = self.triggers - self.cue_nodes
         distance = np.sign(gap) * np.log2(1 + np.abs(gap)).round().astype(int) + 16
         passed = self.is_trigger.cumsum()
-        passed = np.abs(passed[self.triggers] - passed[self.cue_nodes]).clip(max=3)
+        passed = np.minimum(abs(passed[self.triggers] - passed[self.cue_nodes]), 3)
 
         bag.add("scope", scope)
         bag.add("kind scope", kind, scope)
@@ -130,18 +131,15 @@ class Pairs:
         )
         route = paths.coordination.astype(np.uint64)
         for side in (paths.source_side, paths.target_side):
-            for nodes in side.T:
-                route = conjoin(route, np.where(nodes >= 0, labels[nodes], 0))
-        climb, descent = (
-            (s >= 0).sum(axis=1) for s in (paths.source_side, paths.target_side)
-        )
+            route = reduce(conjoin, (labels[side] * (side >= 0)).T, route)
+        climb, descent = map(side_lengths, (paths.source_side, paths.target_side))
         inside = paths.inside
         # Another trigger on the way takes the cue for itself.
         blocked = self.is_trigger[inside].any(axis=1) | self.is_trigger[paths.targets]
         bag.add("route", kind, route, rows=rows)
         bag.add("cue route", cue, route, rows=rows)
         bag.add("shape", kind, climb, descent, blocked, nested, rows=rows)
-        bag.add("cue shape", cue, descent.clip(max=2), blocked, rows=rows)
+        bag.add("cue shape", cue, np.minimum(descent, 2), blocked, rows=rows)
         bag.add(
             "last edge",
             cue,
@@ -150,20 +148,20 @@ class Pairs:
             rows=rows,
         )
         bag.add("under", descent > 0, blocked, nested, paths.coordination, rows=rows)
-        owners, places = np.nonzero(inside >= 0)
+        owners, places = (inside >= 0).nonzero()
         bag.add(
             "inside",
             stems[inside[owners, places]],
             descent[owners] > 0,
             rows=rows[owners],
         )
-        owners, places = np.nonzero(paths.source_side >= 0)
+        owners, places = (paths.source_side >= 0).nonzero()
         bag.add("edge", labels[paths.source_side[owners, places]], rows=rows[owners])
 
 
 def _arguments_below(table: EventTable, events: Ints) -> tuple[Ints, Ints]:
     """Return pairs of an index into `events` and the node of an argument at any depth."""
-    rows, ranks = np.nonzero(table.nodes[events] >= 0)
+    rows, ranks = (table.nodes[events] >= 0).nonzero()
     nodes, inner = table.nodes[events[rows], ranks], table.inner[events[rows], ranks]
     if (inner < 0).all():
         return rows, nodes

@@ -18,6 +18,7 @@ COMPLEMENTS = (
     "xcomp ccomp dobj nsubjpass nmod:of acl:to acl:of acl:that advcl:of advcl:to"
 )
 EXAMPLES = "nmod:of nmod:such nmod:as nmod:including dep"  # "but not others, such as A"
+LEADING = np.array([Kind.ADVERB, Kind.DETERMINER, Kind.CONTRAST])
 NOUNS, FINITE_VERBS = "NN NNS NNP", "VBZ VBD VBP"
 
 
@@ -42,7 +43,7 @@ class Scopes:
     def _starts(self, is_trigger: Flags) -> tuple[Ints, Ints]:
         """Return the cues that apply, with their foci and, for determiners, the verbs."""
         trees, cues = self.trees, self.cues
-        owners = np.flatnonzero((cues.kinds != Kind.HINT) & ~self._cancelled())
+        owners = ((cues.kinds != Kind.HINT) & ~self._cancelled()).nonzero()[0]
         nodes, kinds = self.foci[owners], cues.kinds[owners]
         is_spent = is_trigger[nodes] & is_among(
             trees.stem_hashes[cues.nodes[owners]], self.settings.losses
@@ -73,16 +74,17 @@ class Scopes:
         """
         trees, nodes, kinds = self.trees, self.cues.nodes, self.cues.kinds
         after = np.minimum(nodes + 1, trees.bounds[trees.sentences[nodes] + 1] - 1)
+        own = np.arange(len(trees))
+        climbs = (trees.heads > own) & self.has_label(own, PREMODIFIERS)
+        above = np.where(climbs, trees.heads, own)
         for _ in range(self.settings.max_steps):
-            above = trees.heads[after]
-            climbs = (above > after) & self.has_label(after, PREMODIFIERS)
-            after = np.where(climbs, above, after)
-        leads = is_in(kinds, np.array([Kind.ADVERB, Kind.DETERMINER, Kind.CONTRAST]))
+            after = above[after]
+        leads = is_in(kinds, LEADING)
         modifies = (kinds == Kind.MODIFIER) & (trees.heads[nodes] >= 0)
         # The parse is the better guide in "did not, however, induce".
         is_apart = (kinds == Kind.ADVERB) & self.has_label(nodes, "neg")
         modifies |= is_apart & (trees.heads[nodes] > after)
-        return np.select([modifies, leads], [trees.heads[nodes], after], nodes)
+        return np.where(modifies, trees.heads[nodes], np.where(leads, after, nodes))
 
     def _cancelled(self) -> Flags:
         """Flag both halves of a double negation: "did not fail to"."""
@@ -95,22 +97,16 @@ class Scopes:
         )
         return denies & is_doubled[self.foci]
 
-    def _signature(self, parents: Ints, of: Ints) -> tuple[Ints, Ints]:
-        """Return index pairs: into `parents`, and the nodes whose `of` is that parent."""
-        nodes = np.flatnonzero(self.trees.marks(parents)[of])
-        rows, places = join(parents, of[nodes])
-        return rows, nodes[places]
-
     def _with_conjuncts(self, owners: Ints, nodes: Ints) -> tuple[Ints, Ints]:
         """Add later conjuncts, up to a "but" or one with a subject or tense of its own."""
         trees = self.trees
-        rows, later = self._signature(
-            trees.first_conjuncts[nodes], trees.first_conjuncts
-        )
+        rows, later = join(trees.first_conjuncts[nodes], trees.first_conjuncts)
         follows = (later > nodes[rows]) & (later <= nodes[rows] + MAX_GAP)
         rows, later = rows[follows], later[follows]
+        if not len(rows):
+            return owners, nodes
         first = nodes[rows]
-        holders, children = self._signature(later, trees.heads)
+        holders, children = join(later, trees.heads)
         gaps, between = ranges(first, later - first)
         words = trees.stem_hashes[between]
         is_shared = trees.tag_hashes[first] == trees.tag_hashes[later]
@@ -136,15 +132,20 @@ class Scopes:
         passes = is_light | is_left_out | (nodes == cues.nodes[owners])
         is_left_out = is_left_out[passes]
         owners, nodes = owners[passes], nodes[passes]
-        rows, children = self._signature(nodes, trees.heads)
+        if not len(nodes):
+            return owners, nodes
+        rows, children = join(nodes, trees.heads)
         stems = trees.stem_hashes[nodes[rows]]
         is_intransitive = is_among(stems, "occur detectable evident") | (
             cues.kinds[owners[rows]] == Kind.PREDICATE
         )
-        is_complement = np.select(
-            [is_left_out[rows], is_intransitive],
-            [self.has_label(children, EXAMPLES), self.has_label(children, SUBJECTS)],
+        is_complement = np.where(
+            is_intransitive,
+            self.has_label(children, SUBJECTS),
             self.has_label(children, COMPLEMENTS),
+        )
+        np.copyto(
+            is_complement, self.has_label(children, EXAMPLES), where=is_left_out[rows]
         )
         for label, words in self.settings.prepositions.items():
             is_complement |= is_among(stems, words) & self.has_label(children, label)

@@ -152,7 +152,7 @@ def possible_tags(
 
 def best_runs(pieces: Pieces, scored: Marginals, n_labels: int) -> Ints:
     """Return rows of (first piece, last piece, label number)."""
-    slots = np.flatnonzero(scored.chart.viterbi(scored.scores).counts)
+    slots = scored.chart.viterbi(scored.scores).counts.nonzero()[0]
     rows, tags = np.divmod(slots, 1 + len(PLACES) * n_labels)
     numbers, places = np.divmod(tags - 1, len(PLACES))
     opens = (tags > 0) & ((places == BEGIN) | (places == UNIT))

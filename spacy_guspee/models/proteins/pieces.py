@@ -68,7 +68,9 @@ class Pieces:
         self.firsts, self.origins = np.array(firsts, np.int64), np.array(origins[:-1])
         # From the start of the first text.
         self.starts, self.ends = np.concatenate(extents).T.copy()
-        self.documents = self.firsts[1:].searchsorted(np.arange(len(self.words)), "right")
+        self.documents = self.firsts[1:].searchsorted(
+            np.arange(len(self.words)), "right"
+        )
         self.keys = _spellings(self.words).view(np.int64)
         is_spaced = np.zeros(len(self.words), bool)
         is_spaced[1:] = self.starts[1:] > self.ends[:-1]
@@ -78,7 +80,7 @@ class Pieces:
             self["corpus"][:] = np.array(keys)[self.documents]
         is_open = self._look_up(lexicon, is_spaced)
         # The pieces that may lie in a name.
-        self.open = np.flatnonzero(is_open & (self["word"] != self["word"][0]))
+        self.open = (is_open & (self["word"] != self["word"][0])).nonzero()[0]
         # Rows of a short form's first and last piece, and then its long form's.
         self.definitions = np.empty((0, 4), np.int64)
         if len(lexicon.names.keys):
@@ -139,7 +141,7 @@ class Pieces:
         groups = self.groups
         definitions = np.full(len(groups), -1)
         definitions[groups[shorts]] = np.arange(len(found))
-        places = np.flatnonzero(definitions[groups] >= 0)
+        places = (definitions[groups] >= 0).nonzero()[0]
         own = definitions[groups[places]]
         self["long"][places] = self["match"][lasts[own]] + 1
         self["head"][places] = self["stem"][heads[own]]
@@ -149,7 +151,7 @@ class Pieces:
     def groups(self) -> Ints:
         """For each piece, a place that stands for all the uses of its symbol in its text."""
         groups = np.arange(len(self.words))
-        places = np.flatnonzero(self["symbol"])
+        places = self["symbol"].nonzero()[0]
         # "IL" in "IL-2" is another symbol than "IL" alone.
         keys = self["word"][places] + self.documents[places]
         keys += (self["match"][places] & 3) << 40

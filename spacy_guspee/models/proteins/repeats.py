@@ -40,7 +40,7 @@ def with_abbreviations(pieces: Pieces, runs: Ints) -> Ints:
 
 def with_drugs(pieces: Pieces, runs: Ints, number: int) -> Ints:
     """A drug that is newer than the corpora is known by its ending."""
-    places = np.flatnonzero(_untagged(pieces, runs) & (pieces["drug"] > 0))
+    places = (_untagged(pieces, runs) & (pieces["drug"] > 0)).nonzero()[0]
     return _added(runs, [(at, at, number) for at in places.tolist()])
 
 
