@@ -8,6 +8,7 @@ from spacy.tokens import Doc
 
 from spacy_guspee import get_mentions, set_mentions
 from spacy_guspee.spelling import Folded
+from spacy_guspee.structure import limits
 
 from .helpers import VOCAB, trees_of
 
@@ -110,3 +111,21 @@ def test_a_chain_of_50_000_heads(name):
     set_mentions(doc, [(0, 4)])
     assert trees_of([doc]).depths.max() == size - 1
     assert spacy.blank("en").add_pipe(name)(doc)._.events is not None
+
+
+def test_too_many_names_cost_their_facts_alone_and_are_warned_of(nlp, monkeypatch):
+    plain, crowded = "MDM2 binds p53. ", "TRAF2 binds CD40, CD30 and RANK. "
+    texts = [plain, crowded + plain * 3, plain]
+    whole = list(nlp.pipe(texts))
+    monkeypatch.setattr(limits, "MAX_NAMES_PER_SENTENCE", 3)
+    monkeypatch.setattr(limits, "MAX_PAIRS_PER_DOCUMENT", 4)
+    monkeypatch.setattr(limits, "PAIRS_AT_ONCE", 3)
+    with pytest.warns(limits.LimitWarning) as caught:
+        cut = list(nlp.pipe(texts))
+    assert [str(warning.message) for warning in caught] == [
+        "Some facts were left out: a sentence has over 3 names.",
+        "Some facts were left out: they follow a document's first 4 pairs of names.",
+    ]
+    facts = [list(map(str, doc._.facts)) for doc in cut]
+    assert facts == [["MDM2 binds p53"] * count for count in (1, 2, 1)]
+    assert list(map(str, cut[1]._.events)) == list(map(str, whole[1]._.events))

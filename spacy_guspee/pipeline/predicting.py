@@ -1,8 +1,9 @@
 """Run an extractor's model over Docs, from their trees to the records that they store."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
 from spacy.tokens import Doc
 from thinc.api import Model
 
@@ -12,6 +13,7 @@ from ..events.records import Records, event_records, fact_records
 from ..events.schema import GENIA_SIGNS
 from ..events.structures import Event, Mention, TextFact
 from ..spelling import Folded
+from ..structure.limits import pair_groups
 from ..syntax.trees import Trees, build_trees
 from .facts import scored_facts
 
@@ -33,12 +35,12 @@ def predict_records(
     stores_facts = has_own_signs or model.attrs["pairs"].relations.aspects
     events: list[list[Event]] = [[] for _ in documents]
     facts: list[list[TextFact]] = [[] for _ in documents]
-    for part, trees in build_trees(documents).parts():
+    for part, trees, gives_facts in _parts(model, build_trees(documents)):
         found = find_events(
             model, threshold, trees, [source.doc for source, _ in documents[part]]
         )
         _extend(events[part], found)
-        if stores_facts:
+        if stores_facts and gives_facts:
             of_events = [
                 Flattener(source.folded, own, schema.signs, source.doc, mentions).facts
                 for (source, mentions), own in zip(documents[part], found, strict=True)
@@ -53,6 +55,18 @@ def predict_records(
         )
         for (source, _), own, stated in zip(documents, events, facts, strict=True)
     ]
+
+
+def _parts(model: Model[Any, Any], trees: Trees) -> Iterator[tuple[slice, Trees, bool]]:
+    """Last in each part: whether it is within the limits on facts."""
+    names = np.bincount(
+        trees.sentences[trees.mention_at >= 0], minlength=len(trees.documents)
+    )
+    has_scorer = bool(model.attrs["pairs"].relations.aspects)
+    groups = pair_groups(names * has_scorer, trees.documents)
+    for group in np.unique(groups):
+        for part, own in trees.parts(np.flatnonzero(groups == group)):
+            yield part, own, group >= 0
 
 
 def _extend[T](lists: list[list[T]], more: list[list[T]]) -> None:
