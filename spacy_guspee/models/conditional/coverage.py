@@ -94,7 +94,8 @@ def place_coverage(
         )
         for rate in GRID
     ]
-    return np.minimum(GRID[np.argmax(fits, axis=0)] / settings.prior_precision, 1)
+    best = GRID[np.argmax(fits, axis=0)]
+    return np.minimum(best / settings.prior_precision, 1)
 
 
 def _log_chance(is_present: Flags, log_absent: Floats) -> Floats:

@@ -66,8 +66,10 @@ def _add_topic(bag: Bag, words: Words, nodes: Ints) -> None:
     if not len(own):
         return
     trees, sentences = words.trees, words.trees.sentences[nodes[own]]
-    starts = np.maximum(nodes[own] - TOPIC_WINDOW, trees.bounds[sentences])
-    ends = np.minimum(nodes[own] + TOPIC_WINDOW, trees.bounds[sentences + 1])
+    centres = nodes[own]
+    starts, ends = trees.bounds[sentences], trees.bounds[sentences + 1]
+    starts = np.maximum(centres - TOPIC_WINDOW, starts)
+    ends = np.minimum(centres + TOPIC_WINDOW, ends)
     rows, others = ranges(starts, ends - starts)
     bag.add("topic", trees.stem_hashes[others], rows=own[rows])
 

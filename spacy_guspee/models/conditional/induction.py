@@ -57,7 +57,8 @@ def build_lexicon(
             )
     gold, _ = align(trees, signatures, supervision.annotations)
     entries = stems.searchsorted(trees.stem_hashes[gold.words]), gold.types
-    scores[entries] = np.maximum(scores[entries], settings.plausible)
+    induced = scores[entries]
+    scores[entries] = np.maximum(induced, settings.plausible)
     return Lexicon(stems, scores).without_empty_rows(), is_curated
 
 

@@ -97,7 +97,8 @@ def _add_entity_features(bag: Bag, words: Words, nodes: Ints) -> None:
     for steps in range(1, 4):
         reached = trees.heads[reached]
         reached = reached[reached >= 0]
-        below[reached] = np.minimum(below[reached], steps)
+        earlier = below[reached]
+        below[reached] = np.minimum(earlier, steps)
     bag.add("entity below", below[nodes])
     bag.add("stem entity below", words.stem[nodes], below[nodes])
     bag.add("entity below head", below[nodes], below[trees.heads[nodes]])

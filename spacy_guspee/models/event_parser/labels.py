@@ -23,10 +23,8 @@ class Labels:
         trees, nodes = self.vertices.trees, self.vertices.node(vertices)
         is_annotated = np.array([e is not None for e in self.supervision.annotations])
         labelled = in_scope(*self.vertices, self.supervision.corpora, nodes)[0]
-        return (
-            labelled[np.arange(len(types)), types]
-            & is_annotated[trees.documents[trees.sentences[nodes]]]
-        )
+        documents = trees.documents[trees.sentences[nodes]]
+        return labelled[np.arange(len(types)), types] & is_annotated[documents]
 
     def of_anchors(self, options: AnchorOptions) -> tuple[Flags, Flags]:
         """Flag the options that are right, and those that are labelled at all."""

@@ -77,9 +77,9 @@ def likely_events(lists: Lists, probabilities: Floats, threshold: float) -> Even
     masses = masses / np.bincount(components, masses)[components]
     table, owners, anchors = lists.unfold(graphs)
     own = np.append(arcs.anchors.type_shares[anchors], 1)
-    of_cores = np.append(
-        np.prod([own[rows] for rows in table.theme_chains()], axis=0), 1
-    )
+    levels = [own[rows] for rows in table.theme_chains()]
+    of_chains = np.prod(levels, axis=0)
+    of_cores = np.append(of_chains, 1)
     shares = of_cores[:-1] * of_cores[table.inner[:, 1:]].prod(axis=1)
 
     core_keys, keys = table.keys()

@@ -98,12 +98,11 @@ class Encoder:
                 np.column_stack([paths.tops, side])
                 for side in (paths.source_side, paths.target_side)
             )
-            passed = [
-                part[nodes.searchsorted(np.where(side < 0, side[:, :1], side))].amax(
-                    dim=1
-                )
-                for part, side in zip(parts[2:], sides, strict=True)
-            ]
+            passed = []
+            for part, side in zip(parts[2:], sides, strict=True):
+                tops = side[:, :1]
+                filled = np.where(side < 0, tops, side)
+                passed.append(part[nodes.searchsorted(filled)].amax(dim=1))
             joined = torch.cat([source * target, source + target, *passed], dim=1)
             factors = self.layers["head"](joined)
         return self.prior + factors.float() @ torch.from_numpy(relations.factors)

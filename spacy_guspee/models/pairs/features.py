@@ -402,6 +402,7 @@ class _Describer:
             np.arange(len(firsts)) - owners[firsts].searchsorted(owners[firsts])
             < MAX_CONTEXTS
         ]
+        contexts = self.core[near[firsts]]
         for name, end in (("source", source), ("target", target)):
             rows, found = join(names[end], owners[firsts])
-            bag.add(f"elsewhere {name}", self.core[near[firsts[found]]], rows=rows)
+            bag.add(f"elsewhere {name}", contexts[found], rows=rows)
