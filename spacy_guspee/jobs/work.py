@@ -14,6 +14,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from threadpoolctl import ThreadpoolController
 
+from ..collector import collector_paused
 from ..errors import InputError
 from ..events.document import Document
 from ..events.mentions import PROTEIN
@@ -107,6 +108,7 @@ class Work[T]:
                     self._alone(nlp, name_of(record), record.content, outcome)
         return len(nlp.vocab.strings) - strings_at_start
 
+    @collector_paused()
     def _results(self, nlp: Language, documents: list[Document]) -> list[T]:
         pairs = zip(process(nlp, documents), documents, strict=True)
         return [self.task(doc, document) for (doc, _), document in pairs]
