@@ -9,6 +9,7 @@ from spacy.tokens import Doc
 from spacy_guspee import get_mentions, set_mentions
 from spacy_guspee.spelling import Folded
 from spacy_guspee.structure import limits
+from spacy_guspee.syntax.sentences import split_sentences
 
 from .helpers import VOCAB, trees_of
 
@@ -129,3 +130,9 @@ def test_too_many_names_cost_their_facts_alone_and_are_warned_of(nlp, monkeypatc
     facts = [list(map(str, doc._.facts)) for doc in cut]
     assert facts == [["MDM2 binds p53"] * count for count in (1, 2, 1)]
     assert list(map(str, cut[1]._.events)) == list(map(str, whole[1]._.events))
+
+
+def test_a_run_without_an_end_is_cut():
+    words = ["Yes", ".", "And", *["so"] * 4500]
+    doc = split_sentences(Doc(VOCAB, words, [word != "Yes" for word in words]))
+    assert [len(sentence) for sentence in doc.sents] == [2, 2000, 2000, 501]

@@ -27,6 +27,11 @@ TEXTS = {
     "coordination of a million events": (
         f"{listed('IL-')} induce the binding of {listed('STAT')} to {listed('CD')}."
     ),
+    "a list of 20,000 proteins": ", ".join(names("CD", 20_000)),
+    "1 MB of sentences with 100 proteins": (
+        f"{' and '.join(names('IL-', 50))} bind {' and '.join(names('CD', 50))}. "
+        * 1000
+    ),
     "1 MB of full stops": "." * 1_000_000,
 }
 

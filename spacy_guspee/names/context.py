@@ -20,6 +20,8 @@ from .variants import words_of
 ALSO_CALLED = re.compile(
     r" \(|,? \(?(?:also |formerly |previously )?(?:known as|called|named|termed) "
 )
+# Among more, as in a table, that a gene is named tells nothing, and the search is slow.
+MAX_TELLING_GENES = 500
 
 
 class Meaning(NamedTuple):
@@ -60,6 +62,8 @@ def meanings_in(
     }
     _share_between_synonyms(names, found, texts, source.text, mentions)
     sure = {own[0] for own in found.values() if len(own) == 1}
+    if len(sure) > MAX_TELLING_GENES:
+        sure = set()
     meanings = {}
     for text, organism in owners.items():
         own = found[text]

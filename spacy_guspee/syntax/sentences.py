@@ -20,6 +20,7 @@ STOP = re.compile(
     re.VERBOSE,
 )
 LINE = re.compile(r"[^\S\r\n]*([^\r\n]*)(?:\r\n?|\n|\Z)")
+MAX_TOKENS = 2000  # a longer run is no sentence, and some steps grow with its square
 LONG_LINE, WRAP_WIDTHS = 100, range(30, 200)  # characters
 FULL = 0.85  # the share of the widest line that a wrapped one would pass with one more word
 
@@ -34,6 +35,10 @@ def split_sentences(doc: Doc) -> Doc:
         token = bisect_left(source.starts, offset)
         starts[token : token + 1] = 1
     starts[0] = 1
+    if len(starts) > MAX_TOKENS:
+        places = np.arange(len(starts))
+        into = places - np.maximum.accumulate(places * (starts == 1))
+        starts[into % MAX_TOKENS == 0] = 1
     return doc.from_array([SENT_START], starts.view(np.uint64))
 
 
