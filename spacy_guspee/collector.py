@@ -6,12 +6,11 @@ from contextlib import contextmanager
 
 
 @contextmanager
-def collector_paused() -> Iterator[None]:
-    """For a short piece of work. Its cycles are collected afterwards."""
-    was_enabled = gc.isenabled()
-    gc.disable()
+def collector_paused(is_paused: bool = True) -> Iterator[None]:
+    """For work that is short, or leaves few cycles. They are collected afterwards."""
+    was_enabled, switch = gc.isenabled(), {True: gc.enable, False: gc.disable}
+    switch[not is_paused]()
     try:
         yield
     finally:
-        if was_enabled:
-            gc.enable()
+        switch[was_enabled]()

@@ -254,3 +254,18 @@ def test_a_cluster_outlives_a_worker(tmp_path, monkeypatch, cluster):
     report = extract_resumably(files, there, Recipe(), scheduler=address)
     assert (report.done, report.skipped) == (9 * len(SENTENCES) - 10, 3)
     assert here.path.read_bytes() == there.path.read_bytes()
+
+
+def test_a_cluster_adds_to_a_curated_list(guspee, cluster):
+    address, _ = cluster
+    Path("names.tsv").write_text("CD23\tOURS\n")  # the workers are in another folder
+    Path("1.txt").write_text("MDM2 binds p53.")
+    Path("2.txt").write_text("IL-4 induces expression of CD23.")
+    options = "-o", "out", "--update", "--names", "names.tsv"
+    guspee("curate", "1.txt", *options)
+    summary = guspee("curate", "1.txt", "2.txt", *options, "--scheduler", address)
+    assert "1 new, 0 changed, 0 withdrawn, 1 unchanged" in summary
+    assert sorted(Path("out/facts.sif").read_text().splitlines()) == [
+        "IL4\tincreases-expression-of\tOURS",
+        "MDM2\tbinds\tTP53",
+    ]

@@ -1,9 +1,7 @@
 """Options and steps that several commands share."""
 
-import gc
 import sys
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
@@ -51,17 +49,6 @@ ThresholdOption = Annotated[
 
 def progress[T](items: Iterable[T], description: str) -> Iterable[T]:
     return tqdm(items, desc=description, unit=" docs")
-
-
-@contextmanager
-def collecting(is_on: bool) -> Iterator[None]:
-    """Tables and lists of facts have no cycles, and the collector would slow them by a fifth."""
-    was_on, switch = gc.isenabled(), {True: gc.enable, False: gc.disable}
-    switch[is_on]()
-    try:
-        yield
-    finally:
-        switch[was_on]()
 
 
 def refuse_two_kinds_of_worker(n_process: int, scheduler: str | None) -> None:

@@ -10,6 +10,7 @@ from typing import Annotated, TextIO
 
 from typer import Argument, Option
 
+from ..collector import collector_paused
 from ..curation import KnownFacts
 from ..curation.genes import about_genes, in_the_list_s_names, read_genes
 from ..curation.indra import write_statements
@@ -56,7 +57,6 @@ from .common import (
     ProcessesOption,
     SchedulerOption,
     ThresholdOption,
-    collecting,
     finish,
     refuse_two_kinds_of_worker,
 )
@@ -71,7 +71,7 @@ PAGE = "index.html"
 FIRST_PROGRESS, MAX_PROGRESS = 2, 60  # seconds between two lines of a log
 
 
-@collecting(False)
+@collector_paused()
 def curate(
     inputs: Annotated[
         list[Path], Argument(help=INPUT_HELP, default_factory=list, show_default=False)
@@ -138,7 +138,7 @@ def curate(
         # If a document killed the last run, a child process lets this one go on.
         processes = n_process if n_process > 1 or store.waiting() else 0
         shards = run_shards(work, sources, processes, scheduler, select=store.unread)
-        with closing(shards), collecting(True):
+        with closing(shards), collector_paused(False):
             _read_into(store, shards, report)
         papers, tally = store.settle(), store.tally()
         latest = in_the_list_s_names(decided, tally.names(), tables)

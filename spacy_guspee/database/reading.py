@@ -9,6 +9,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ..collector import collector_paused
 from ..errors import InputError
 from ..formats.files import has_suffix, numbered_lines, open_text, parse_json
 from ..formats.json_stream import JsonStream
@@ -50,6 +51,7 @@ def read_database(paths: Iterable[Path]) -> list[Fact]:
     return survey_database(paths).facts
 
 
+@collector_paused()
 def survey_database(paths: Iterable[Path]) -> Survey:
     """Read the distinct facts, and count each format's files, rows and skipped rows."""
     own: set[Fact] = set()

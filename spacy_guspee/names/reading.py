@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from itertools import chain
 from pathlib import Path
 
+from ..collector import collector_paused
 from ..errors import InputError
 from ..formats.files import numbered_lines
 from ..formats.folders import find_files
@@ -68,6 +69,7 @@ LAYOUTS: dict[str, Header | Shape] = {
 }
 
 
+@collector_paused()
 def read_names(paths: Iterable[str | Path], earlier: Names | None = None) -> Names:
     """Read files and folders of name tables. Later ones add to and override earlier."""
     earlier = earlier or Names()
