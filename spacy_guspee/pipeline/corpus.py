@@ -48,8 +48,11 @@ class Corpus:
             clear_events(predicted)
             yield Example(predicted, doc)
 
-    def docs(self, vocab: Vocab) -> Iterator[Doc]:
-        """Yield the references alone, which is several times as fast."""
+    def docs(self, vocab: Vocab | None = None) -> Iterator[Doc]:
+        """Yield the references alone, which is several times as fast.
+
+        vocab: It keeps every word. Without one, words have no lexical attributes.
+        """
         for _, doc in read_docbins(self.text, vocab):
             clear_events(doc)
             yield doc
@@ -64,7 +67,7 @@ class Corpus:
                 yield doc
 
 
-def read_docbins(paths: Iterable[Path], vocab: Vocab) -> Iterator[tuple[Path, Doc]]:
+def read_docbins(paths: Iterable[Path], vocab: Vocab | None) -> Iterator[tuple[Path, Doc]]:
     for path in paths:
         for file in find_files(path, [".spacy"]):
             try:
@@ -73,5 +76,5 @@ def read_docbins(paths: Iterable[Path], vocab: Vocab) -> Iterator[tuple[Path, Do
                 raise InputError(
                     f"{file} is not a DocBin. Write one with `guspee parse`."
                 ) from None
-            for doc in docs.get_docs(vocab):
+            for doc in docs.get_docs(Vocab() if vocab is None else vocab):
                 yield file, doc

@@ -174,9 +174,9 @@ class EventExtractor(PipeWithBundledWeights):
 
         decided = read_decisions(Path(decisions)) if decisions else []
 
-        def read() -> Iterable[tuple[Doc, Doc]]:
+        def read(vocab: Any = None) -> Iterable[tuple[Doc, Doc]]:
             if isinstance(corpus, Corpus):
-                return ((doc, doc) for doc in corpus.docs(self.vocab))
+                return ((doc, doc) for doc in corpus.docs(vocab))
             return parsed_sides(corpus(host) if corpus else get_examples())
 
         if not isinstance(database, Survey):
@@ -204,7 +204,7 @@ class EventExtractor(PipeWithBundledWeights):
             aspects = {step(name, schema.signs).aspect for name in schema.names}
             require_aspects(read_rows(Path(decisions)), aspects)
         if not keep_weights:
-            sample = [doc for doc, _ in islice(read(), SAMPLE_DOCS)]
+            sample = [doc for doc, _ in islice(read(self.vocab), SAMPLE_DOCS)]
             self.model.initialize(X=sample, Y=supervision.schema)
             for name in DETAILS:
                 self.model.get_ref(name).initialize()
