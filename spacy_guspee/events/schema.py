@@ -187,10 +187,11 @@ def read_types(
     totals: Counter[str] = Counter()
     counts: dict[str, Counter[tuple[str, int]]] = defaultdict(Counter)
     fillers: dict[tuple[str, str], set[Any]] = defaultdict(set)
-    for name, arguments in frames:
-        totals[name] += 1
+    distinct = Counter((name, tuple(arguments)) for name, arguments in frames)
+    for (name, arguments), times in distinct.items():
+        totals[name] += times
         for role, count in Counter(role for role, _ in arguments).items():
-            counts[name].update((role, slot) for slot in range(count))
+            counts[name].update({(role, slot): times for slot in range(count)})
         for role, filler in arguments:
             fillers[name, role].add(filler)
 
