@@ -14,7 +14,7 @@ from tempfile import TemporaryFile
 from typing import IO
 
 from spacy.tokens import DocBin
-from srsly import msgpack_dumps, msgpack_loads
+from srsly.msgpack import Packer, Unpacker
 
 from .docbin_stream import BYTE_FIELDS, CHUNK
 from .files import sorting_on_disk
@@ -27,13 +27,20 @@ BINS_AT_ONCE = 100
 
 def write_docbin(bins: Iterable[bytes], path: Path) -> None:
     """bins: Packed, with spaCy's default attributes and with user data."""
-    deflater = zlib.compressobj()
+    deflater = zlib.compressobj(
+        level=3
+    )  # twice as fast as the default, and a tenth larger
     with path.open("wb") as file:
         file.writelines(map(deflater.compress, _content(bins)))
         file.write(deflater.flush())
 
 
 def _content(bins: Iterable[bytes]) -> Iterator[bytes]:
+    # Each call of `srsly.msgpack_dumps` would search spaCy's whole registry.
+    pack, unpacker = (
+        Packer(use_bin_type=True).pack,
+        Unpacker(raw=False, max_buffer_size=0, strict_map_key=False),
+    )
     with ExitStack() as stack:
         spools: dict[str, IO[bytes]] = defaultdict(
             lambda: stack.enter_context(TemporaryFile())
@@ -43,27 +50,29 @@ def _content(bins: Iterable[bytes]) -> Iterator[bytes]:
         strings.execute("CREATE TABLE strings (string PRIMARY KEY) WITHOUT ROWID")
         for batch in batched(bins, BINS_AT_ONCE, strict=False):
             distinct = set()
-            for fields in map(msgpack_loads, map(zlib.decompress, batch)):
+            for packed in batch:
+                unpacker.feed(zlib.decompress(packed))
+                fields = unpacker.unpack()
                 distinct.update(fields["strings"])
                 for name in (*BYTE_FIELDS, *LIST_FIELDS):
                     own = fields[name]
                     lengths[name] += len(own)
                     spools[name].writelines(
-                        [own] if name in BYTE_FIELDS else map(msgpack_dumps, own)
+                        [own] if name in BYTE_FIELDS else map(pack, own)
                     )
             strings.executemany(
                 "INSERT OR IGNORE INTO strings VALUES (?)", zip(distinct)
             )
         for (string,) in strings.execute("SELECT * FROM strings ORDER BY 1"):
-            spools["strings"].write(msgpack_dumps(string))
+            spools["strings"].write(pack(string))
             lengths["strings"] += 1
 
         names, empty = (*BYTE_FIELDS, "strings", *LIST_FIELDS), DocBin()
         head = "version", empty.version, "attrs", empty.attrs
         yield MAP + (len(head) // 2 + len(names)).to_bytes(4)
-        yield from map(msgpack_dumps, head)
+        yield from map(pack, head)
         for name in names:
             mark = BYTES if name in BYTE_FIELDS else LIST
-            yield msgpack_dumps(name) + mark + lengths[name].to_bytes(4)
+            yield pack(name) + mark + lengths[name].to_bytes(4)
             spools[name].seek(0)
             yield from iter(partial(spools[name].read, CHUNK), b"")

@@ -67,7 +67,9 @@ class Corpus:
                 yield doc
 
 
-def read_docbins(paths: Iterable[Path], vocab: Vocab | None) -> Iterator[tuple[Path, Doc]]:
+def read_docbins(
+    paths: Iterable[Path], vocab: Vocab | None
+) -> Iterator[tuple[Path, Doc]]:
     for path in paths:
         for file in find_files(path, [".spacy"]):
             try:
