@@ -88,7 +88,8 @@ assets:
 workflows:
   train: [corpus, parse, database, fit, evaluate]
   curation: [pathways, fit-pathways, curate]
-  bundle: [corpus, pathways, words, teacher, syntax, names, proteins, event-corpora, events, bundle-event-parser, fact-corpora, facts, fit-list]
+  # `regulatome` comes first so that its absence stops the run before hours of training.
+  bundle: [regulatome, corpus, pathways, words, teacher, syntax, names, proteins, event-corpora, events, bundle-event-parser, fact-corpora, facts, fit-list]
   train-event-parser: [corpus, parse-annotated, fit-event-parser, evaluate-event-parser]
   experiments: [corpus, parse, parse-annotated, database, pathways, regulatome, accuracy, paper, ablation, spacy-train, curves, event-parser-figures, modality, pathway-figures, bundled-accuracy, name-figures, spellings, fact-figures, list-figures, event-corpora, corpus-figures, speed]
 

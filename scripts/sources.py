@@ -21,8 +21,8 @@ def corpus_folder(name: str) -> Path:
         _fetch(assets)
     if not folder.is_dir() or (not offline and _missing_assets(folder)):
         raise FileNotFoundError(
-            f"The corpus {folder} is missing. Run `spacy project assets --extra` with "
-            f"network access, or set GUSPEE_DATA to a folder that holds {name}/."
+            f"The corpus {folder} is missing. Set GUSPEE_DATA to a folder that holds "
+            f"{name}/. Only the assets in project.yml are fetched, given a network."
         )
     return folder
 
