@@ -1,6 +1,8 @@
 """Standoff: a `.txt` with BioNLP's `.a1` and `.a2` beside it, or with brat's `.ann`."""
 
+import os
 import re
+import sys
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
@@ -293,5 +295,7 @@ def standoff_files(
 
 
 def _is_file_name(name: str) -> bool:
+    if sys.platform == "win32" and os.path.isreserved(name):  # as "a.jsonl:7" is
+        return False
     is_plain = re.fullmatch(r"[^./\\\0][^/\\\0]*", name)
     return bool(is_plain) and len(name.encode()) <= MAX_NAME_BYTES
