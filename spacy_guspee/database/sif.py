@@ -72,6 +72,14 @@ TARGET = (f"(target(?=.)|regulated|object|to|downstream){_NAME}|{_PARTY}[b2]", "
 EFFECT = "effect|sign|regulation(type)?|mor|mode(ofregulation)?"
 RELATION = (f"(interaction|relation(ship)?|edge)(type)?|predicate|{EFFECT}", "type")
 
+
+@lru_cache(1 << 8)
+def relation_of(cell: str) -> str | None:
+    if PLUS_OR_MINUS_ONE.fullmatch(cell):
+        return "inhibits" if cell[0] in "-−" else "activates"
+    return "regulates" if keyword(cell) == "unknown" else KNOWN.get(keyword(cell))
+
+
 EXTENDED_LAYOUT = Header(
     ["participanta", "interactiontype", "participantb"], [PMID_COLUMN]
 )
@@ -88,13 +96,6 @@ LAYOUT = Shape(
     width=3,
     separators=f"{SEPARATORS} ",
 )
-
-
-@lru_cache(1 << 8)
-def relation_of(cell: str) -> str | None:
-    if PLUS_OR_MINUS_ONE.fullmatch(cell):
-        return "inhibits" if cell[0] in "-−" else "activates"
-    return "regulates" if keyword(cell) == "unknown" else KNOWN.get(keyword(cell))
 
 
 def read_sif(rows: Iterable[Row]) -> Iterator[Outcome]:

@@ -59,7 +59,8 @@ class AdaGrad(Optimizer):
         share = (self.recency + 1) / (self.recency + self.nr_update[key])
         weights, gradient = map(np.ascontiguousarray, (weights, gradient))
         arrays = weights, gradient, squares, averages[key], start
-        adagrad_step(*(array.reshape(-1) for array in arrays), rate, self.L2, share)
+        flat = (array.reshape(-1) for array in arrays)
+        adagrad_step(*flat, rate=rate, L2=self.L2, share=share)
         return weights, gradient
 
 
