@@ -7,8 +7,10 @@ go, and a word that a line end broke is whole again.
 import gzip
 import re
 import unicodedata
-from collections.abc import Container
+from bisect import bisect_right
+from collections.abc import Container, Iterator
 from functools import cache, cached_property
+from itertools import batched
 from pathlib import Path
 from sys import maxsize
 
@@ -76,6 +78,11 @@ class Folded:
     def shifts(self) -> bool:
         return bool(self._before)
 
+    @property
+    def resized(self) -> Iterator[tuple[int, ...]]:
+        """The stretches of the original whose length changed."""
+        return batched(self._before, 2, strict=True)
+
     def _replace(self, match: re.Match[str]) -> str:
         if match.lastgroup == "spaces":
             new = " "
@@ -120,10 +127,14 @@ class Folded:
         edges = np.maximum(after.searchsorted(ends) - 1, 0)
         return np.minimum(before[edges] + ends - after[edges], before[edges + 1])
 
+    def offset(self, original: int) -> int:
+        """As `offsets`, for one, which NumPy takes ten times as long for."""
+        edge = bisect_right(self._before, original)
+        moved = original + (edge and self._after[edge - 1] - self._before[edge - 1])
+        return min(moved, self._after[edge]) if edge < len(self._after) else moved
+
     def extents(self, original: Extents) -> Extents:
-        if not (self.shifts and original):
-            return original
-        return [(start, end) for start, end in self.offsets(original).tolist()]
+        return [(self.offset(start), self.offset(end)) for start, end in original]
 
     def original_extents(self, extents: Extents) -> Extents:
         if not (self.shifts and extents):

@@ -5,6 +5,7 @@ survives DocBin, JSON, `Span.as_doc`, `Doc.from_docs` and retokenizing.
 """
 
 from array import array
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
@@ -44,11 +45,17 @@ class _Text:
     @cached_property
     def folded_words(self) -> list[str]:
         """A token may be left empty."""
-        if not (self.folded.changes_words or self.folded.shifts):
-            return self.words
-        ends = self.folded.offsets(np.add(self.starts, list(map(len, self.words))))
-        extents = map(slice, self.folded_starts, ends.tolist(), strict=True)
-        return list(map(self.folded.text.__getitem__, extents))
+        folded, starts = self.folded, self.starts
+        if folded.changes_words:
+            ends = folded.offsets(np.add(starts, list(map(len, self.words))))
+            extents = map(slice, self.folded_starts, ends.tolist(), strict=True)
+            return list(map(folded.text.__getitem__, extents))
+        words = self.words.copy()
+        for start, end in folded.resized:
+            for i in range(bisect_right(starts, start) - 1, bisect_left(starts, end)):
+                last = folded.offset(starts[i] + len(self.words[i]))
+                words[i] = folded.text[folded.offset(starts[i]) : last]
+        return words
 
 
 # Each component reads a batch's texts again.
@@ -58,12 +65,15 @@ _recent: WeakKeyDictionary[Doc, _Text] = WeakKeyDictionary()
 class DocText:
     """A Doc's text and token offsets, read once: `Doc.text` builds every Token."""
 
-    def __init__(self, doc: Doc) -> None:
+    def __init__(self, doc: Doc, folded: Folded | None = None) -> None:
+        """folded: Its text, if the tokenizer has just folded it."""
         tokens, read = doc.to_array([ORTH, SPACY]), _recent.get(doc)
         if read is None or read.key != tokens.tobytes():
             if len(_recent) >= MAX_RECENT:
                 _recent.clear()
             read = _recent[doc] = _Text(tokens, doc.vocab.strings)
+            if folded:
+                read.folded = folded
         self.doc, self._read = doc, read
         self.words, self.starts, self.text = read.words, read.starts, read.text
 
@@ -92,8 +102,11 @@ def write_records(doc: Doc, name: str, records: Records) -> None:
 
 def record_keys(user_data: dict[Any, Any], name: str) -> list[Any]:
     """Return the keys under which spaCy keeps the values of the extension `name`."""
-    start = "._.", name
-    return [key for key in user_data if type(key) is tuple and key[:2] == start]
+    return [
+        key
+        for key in user_data
+        if type(key) is tuple and len(key) > 1 and key[1] == name and key[0] == "._."
+    ]
 
 
 def clear_records(doc: Doc, name: str) -> None:

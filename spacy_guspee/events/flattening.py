@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import replace
 from enum import StrEnum
+from functools import reduce
 from itertools import combinations, product
 from typing import NamedTuple
 
@@ -60,6 +61,11 @@ class _Context(NamedTuple):
     triggers: frozenset[Mention] = frozenset()
 
 
+def _either(first: _Context, second: _Context) -> _Context:
+    best = min(first, second, key=lambda own: (bool(own.omission), own.speculated))
+    return best._replace(triggers=first.triggers | second.triggers)
+
+
 def best_facts(facts: Iterable[TextFact]) -> list[TextFact]:
     """Keep the best reading of each fact on two mentions, in text order."""
     best = {
@@ -98,12 +104,12 @@ class Flattener:
 
     def _standing_facts(self) -> Iterator[TextFact]:
         for event in self.events:
-            context = self.context(event)
-            facts = list(self._facts(event, context))
+            whole = self._with_inferred_cause(event)
+            facts = list(self._facts(event, whole)) if len(whole.arguments) > 1 else []
             if not facts:
                 self.omitted[Omission.unpaired] += 1
-            elif context.omission:
-                self.omitted[context.omission] += 1
+            elif omission := self.context(event).omission:
+                self.omitted[omission] += 1
             else:
                 yield from facts
                 if all(fact.negated for fact in facts):
@@ -113,13 +119,9 @@ class Flattener:
         """An event inside several others stands if it stands in any of them."""
         if id(event) not in self.contexts:
             options = [self._within(*parent) for parent in self.parents[id(event)]]
-            best = min(
-                options,
-                key=lambda context: (bool(context.omission), context.speculated),
-                default=_Context(),
+            self.contexts[id(event)] = (
+                reduce(_either, options) if options else _Context()
             )
-            triggers = frozenset().union(*(option.triggers for option in options))
-            self.contexts[id(event)] = best._replace(triggers=triggers)
         return self.contexts[id(event)]
 
     def _within(self, role: str, parent: Event) -> _Context:
@@ -135,10 +137,9 @@ class Flattener:
     def _inhibits(self, event: Event) -> bool:
         return step(event.type, self.signs).sign < 0
 
-    def _facts(self, event: Event, context: _Context) -> Iterator[TextFact]:
-        if len(event.arguments) < 2 and event.type not in self.signs:
-            return
-        whole = self._with_inferred_cause(event)
+    def _facts(self, event: Event, whole: Event) -> Iterator[TextFact]:
+        """whole: The event with any Cause that it lacked."""
+        context = self.context(event)
         for source, relation, target, parts, flattened, cue in self._claims(
             whole, context.triggers
         ):

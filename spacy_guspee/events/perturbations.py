@@ -2,6 +2,9 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
+from itertools import chain
+from operator import itemgetter
 from typing import NamedTuple
 
 from spacy.tokens import Doc, Token
@@ -61,6 +64,12 @@ LINKING = re.compile("show|exhibit|display|result|lead|led|caus|had|ha[sv]")
 _AFTER = [(sign, re.compile(p, re.IGNORECASE)) for sign, p in AFTER]
 _BEFORE = [(sign, re.compile(rf"{p}\Z", re.IGNORECASE)) for sign, p in BEFORE]
 _PHRASE = [(sign, re.compile(rf"{p}\Z", re.IGNORECASE)) for sign, p in BEFORE_PHRASE]
+# Most mentions have none. Without IGNORECASE, one search tells so in a quarter of the time.
+_ANY_BEFORE = re.compile(
+    r"\b(?:{})\Z".format(
+        "|".join(p.removeprefix(r"\b").lower() for _, p in BEFORE + BEFORE_PHRASE)
+    )
+)
 
 
 class Perturbation(NamedTuple):
@@ -81,24 +90,20 @@ class Perturbation(NamedTuple):
 
 def is_modifier(folded: Folded, mention: Mention) -> bool:
     """Tell whether the mention only qualifies something else, as in "X-induced Y"."""
-    [(_, end)] = folded.extents([(mention.start_char, mention.end_char)])
-    return bool(MODIFIER.match(folded.text, end))
+    return bool(MODIFIER.match(folded.text, folded.offset(mention.end_char)))
 
 
 def find_perturbation(folded: Folded, mention: Mention) -> Perturbation | None:
-    [(start, end)] = folded.extents([(mention.start_char, mention.end_char)])
-    text, before = (
-        folded.text,
-        _BEFORE if is_modifier(folded, mention) else _BEFORE + _PHRASE,
-    )
+    start, end = folded.offset(mention.start_char), folded.offset(mention.end_char)
+    text, first = folded.text, max(start - WINDOW, 0)
     matches = [(sign, p.match(text, end, end + WINDOW)) for sign, p in _AFTER]
-    matches += [(s, p.search(text, max(start - WINDOW, 0), start)) for s, p in before]
-    found = (
-        Perturbation(sign, *folded.original_extents([match.span(1)])[0])
-        for sign, match in matches
-        if match
-    )
-    return min(found, key=lambda perturbation: perturbation.sign, default=None)
+    if _ANY_BEFORE.search(text[first:start].lower()):
+        before = _BEFORE if is_modifier(folded, mention) else _BEFORE + _PHRASE
+        matches += [(sign, p.search(text, first, start)) for sign, p in before]
+    if not (found := [(sign, match.span(1)) for sign, match in matches if match]):
+        return None
+    sign, cue = min(found, key=itemgetter(0))
+    return Perturbation(sign, *folded.original_extents([cue])[0])
 
 
 def agent_phrases(doc: Doc, trigger: Mention) -> list[range]:
@@ -107,17 +112,22 @@ def agent_phrases(doc: Doc, trigger: Mention) -> list[range]:
     if span is None or span.start_char != trigger.start_char:
         return []
     word = span.root
-    if word.i and Folded(word.nbor(-1).text).text == "-":  # "LPS-induced" has its agent
+    if word.i and _is_hyphen(word.nbor(-1).text):  # "LPS-induced" has its agent
         return []
     agents = [child for child in word.children if _is_by_phrase(child)]
     if not agents:
-        verbs = (w for w in (word, *word.ancestors) if _is_predicate(w))
+        verbs = filter(_is_predicate, chain([word], word.ancestors))
         verb = next(verbs, None)
         if verb is not None and (verb == word or LINKING.match(verb.lower_)):
             agents = _subjects(verb)
     return [
         range(a.left_edge.idx, a.right_edge.idx + len(a.right_edge)) for a in agents
     ]
+
+
+@lru_cache(1 << 12)
+def _is_hyphen(word: str) -> bool:
+    return Folded(word).text == "-"
 
 
 def _is_by_phrase(word: Token) -> bool:

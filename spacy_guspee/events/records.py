@@ -10,6 +10,7 @@ cue). Shifts count from the record's token.
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import partial
 from typing import Any
 
 from spacy.tokens import Doc
@@ -17,6 +18,7 @@ from spacy.tokens import Doc
 from ..errors import InputError
 from .structures import MAX_DEPTH, Event, Identifier, Mention, TextFact, in_text_order
 
+_identifier = partial(tuple.__new__, Identifier)  # as `_make`, without a Python frame
 Records = dict[int, Any]  # by the offset of their token
 
 
@@ -175,7 +177,7 @@ class Reader:
         start = offset + shift
         if start < 0 or not self.text.startswith(text, start):
             return None
-        identifiers = tuple(map(Identifier._make, stored)) if stored else ()
+        identifiers = tuple(map(_identifier, stored)) if stored else ()
         return Mention(
             text, start, start + len(text), label, id_, self.doc, identifiers, organism
         )

@@ -19,7 +19,7 @@ def format_jsonl(
         "mentions": list(map(_entity, mentions)),
         "facts": list(map(_fact, facts)),
     }
-    return json.dumps(line) + "\n"
+    return json.dumps(line, check_circular=False) + "\n"
 
 
 def _fact(fact: TextFact) -> dict[str, Any]:
@@ -60,6 +60,6 @@ def _entity(mention: Mention) -> dict[str, Any]:
         **_mention(mention),
         "label": mention.label,
         "id": mention.id,
-        "identifiers": [identifier._asdict() for identifier in mention.identifiers],
+        "identifiers": [{"id": id_, "name": name} for id_, name in mention.identifiers],
         "organism": mention.organism,
     }

@@ -3,6 +3,9 @@ from .arrays import Floats, Ints
 def choose_words(
     words: list[str], marks: Ints, wanted: Ints | None
 ) -> tuple[Ints, Ints, Ints]: ...
+def normalized_maxout(
+    pieces: Floats, bias: Floats, scale: Floats, shift: Floats
+) -> Floats: ...
 
 class Transitions:
     def __init__(

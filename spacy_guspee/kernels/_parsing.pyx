@@ -1,7 +1,11 @@
 # distutils: extra_compile_args = -O3
-"""Choose the words that the parser sees, and take its greedy transitions."""
+"""The parser's loops: the words that it sees, its encoder's layers, and its transitions."""
 
+from libc.math cimport sqrtf
 from libc.stdint cimport int8_t, int64_t, uint8_t
+from libc.string cimport memset
+
+from ._columns cimport start_of
 
 import numpy as np
 
@@ -47,6 +51,49 @@ def choose_words(list words, const int64_t[::1] marks, const int64_t[::1] wanted
                 stand_ins[token] = kept[opening]
         first = end
     return result[0, :n_kept], result[1, :n_kept], result[2]
+
+
+def normalized_maxout(
+    const float[:, :, ::1] pieces,
+    const float[:, ::1] bias,
+    const float[::1] scale,
+    const float[::1] shift,
+):
+    """Thinc's Maxout and LayerNorm. pieces: [unit, piece, word], without the bias."""
+    cdef Py_ssize_t units = len(pieces), size = pieces.shape[2], unit, piece, i
+    if not (units == len(bias) == len(scale) == len(shift) and 0 < pieces.shape[1] == bias.shape[1]):
+        raise ValueError("The encoder's layers do not fit each other.")
+    result = np.empty((units + 2, size), np.float32)
+    cdef float* first = <float*>start_of(result)
+    cdef float* mean = first + units * size
+    cdef float* spread = mean + size
+    cdef float* best
+    cdef const float* own
+    cdef float a, b
+    memset(mean, 0, 2 * size * sizeof(float))
+    for unit in range(units):
+        best, own, a = first + unit * size, &pieces[unit, 0, 0], bias[unit, 0]
+        for i in range(size):
+            best[i] = own[i] + a
+        for piece in range(1, pieces.shape[1]):
+            own, a = &pieces[unit, piece, 0], bias[unit, piece]
+            for i in range(size):
+                best[i] = max(best[i], own[i] + a)
+        for i in range(size):
+            mean[i] += best[i]
+    for i in range(size):
+        mean[i] /= units
+    for unit in range(units):
+        best = first + unit * size
+        for i in range(size):
+            spread[i] += (best[i] - mean[i]) * (best[i] - mean[i])
+    for i in range(size):
+        spread[i] = 1 / sqrtf(spread[i] / units + 1e-8)
+    for unit in range(units):
+        best, a, b = first + unit * size, scale[unit], shift[unit]
+        for i in range(size):
+            best[i] = (best[i] - mean[i]) * spread[i] * a + b
+    return result[:units]
 
 
 cdef struct Word:

@@ -17,12 +17,12 @@ from thinc.api import Model
 from ..blas import one_thread
 from ..errors import UnsuitableError
 from ..kernels._hashed import sum_rows
-from ..kernels._parsing import Transitions
+from ..kernels._parsing import Transitions, normalized_maxout
 from ..kernels.arrays import Floats, Ints, distinct
 from ..kernels.hashing import joined_keys
 from .excerpts import Excerpt
 
-ENCODER_BLOCK, PARSER_BLOCK = 384, 96  # words
+ENCODER_BLOCK, PARSER_BLOCK = 384, 192  # words
 LOOKAHEAD = 2  # words of the next sentence that a state's features reach
 MOVES = "SDLRB"
 ENCODER_LAYERS = re.compile(
@@ -100,17 +100,15 @@ def _looked_up(table: Any, rows: Ints) -> Floats:
 
 
 def _maxout(inputs: Floats, maxout: Any, norm: Any) -> Floats:
-    """With words in columns, every pass runs along rows, where NumPy is fast."""
+    """With words in columns, every loop runs along rows, in vector instructions."""
     weights = maxout.get_param("W")
-    width, n_pieces, n_inputs = weights.shape
-    pieces = weights.reshape(-1, n_inputs) @ inputs
-    pieces += maxout.get_param("b").reshape(-1, 1)
-    best: Floats = np.maximum.reduce(pieces.reshape(width, n_pieces, -1), 1)
-    best -= np.add.reduce(best) / width
-    best /= np.sqrt(np.einsum("ij,ij->j", best, best) / width + 1e-8)
-    best *= norm.get_param("G")[:, None]
-    best += norm.get_param("b")[:, None]
-    return best
+    pieces = weights.reshape(-1, len(inputs)) @ inputs
+    return normalized_maxout(
+        pieces.reshape(*weights.shape[:2], -1),
+        maxout.get_param("b"),
+        norm.get_param("G"),
+        norm.get_param("b"),
+    )
 
 
 def affine(layer: Any, vectors: Floats) -> Floats:

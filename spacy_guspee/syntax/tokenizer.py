@@ -34,7 +34,7 @@ class FoldingTokenizer(Tokenizer):
     def __call__(self, text: str) -> Doc:
         folded = Folded(text)
         if not folded.changes_words:
-            return super().__call__(text)
+            return DocText(super().__call__(text), folded).doc
         plain = DocText(super().__call__(folded.text))
         extents = [
             (i, i + len(w)) for i, w in zip(plain.starts, plain.words, strict=True)
@@ -50,7 +50,7 @@ class FoldingTokenizer(Tokenizer):
                     words.append(text[done:edge])
                     spaces.append(False)
                     done = edge
-        return Doc(self.vocab, words, spaces)
+        return DocText(Doc(self.vocab, words, spaces), folded).doc
 
 
 def make_tokenizer(nlp: Language) -> Tokenizer:
