@@ -1,9 +1,8 @@
-"""Print the speed tables. Name sections to run only those."""
+"""Print the speed tables."""
 
-import sys
+from argparse import ArgumentParser
 from functools import partial
 from pathlib import Path
-from statistics import median
 from tempfile import TemporaryDirectory
 
 from scripts.sources import corpus_folder
@@ -12,63 +11,12 @@ from spacy_guspee.formats.documents import read_documents
 from ..experiment import ANNOTATED, CORPUS, DATABASE, TEXT, print_table
 from . import chart, inputs, jobs
 from .hard import hard_inputs
-from .measuring import GUSPEE, Cost, Job, measure, measure_command
+from .measuring import Cost, measure
+from .targets import print_scaling, print_targets
 
 
 def n_words(source: Path) -> int:
     return sum(len(document.text.split()) for document in read_documents([source]))
-
-
-def targets(folder: Path) -> None:
-    """The headline figures. Start-up is the time for one sentence."""
-    sentence = inputs.four_sizes(folder)["one sentence"]
-    given, raw = (inputs.all_of_genia(folder, s) for s in ((".txt", ".a1"), (".txt",)))
-    yardstick = measure(jobs.yardstick, raw).seconds
-    print(f"The yardstick: {n_words(raw) / yardstick:,.0f} words a second")
-    start_up = measure(jobs.run_extract, sentence).seconds
-    measure(jobs.run_parse, given)
-
-    def middle(job: Job, source: Path) -> float:
-        return median(measure(job, source).seconds for _ in range(3))
-
-    seconds = {
-        "`guspee extract`, proteins given": middle(jobs.run_extract, given) - start_up,
-        "`guspee extract`, raw text": middle(jobs.run_extract, raw) - start_up,
-        "the `guspee` component, events read": middle(
-            partial(jobs.component, "guspee"), given
-        ),
-    }
-    print_table(
-        ["1,210 abstracts", "Yardsticks"],
-        [[n, f"{yardstick / s:.1f}"] for n, s in seconds.items()],
-    )
-    first_result = (
-        f"import spacy_guspee; spacy_guspee.load()({inputs.SENTENCE!r})._.events"
-    )
-    commands = {
-        "`import spacy`": [sys.executable, "-c", "import spacy"],
-        "`load()` and a first result": [sys.executable, "-c", first_result],
-        "`guspee extract` of one sentence": [*GUSPEE, "extract", sentence],
-    }
-    print_table(
-        ["Cold start, median of five", "Seconds"],
-        [
-            [name, f"{median(measure_command(*command).seconds for _ in range(5)):.2f}"]
-            for name, command in commands.items()
-        ],
-    )
-
-
-def scaling(folder: Path) -> None:
-    runs = [(1400, 1), (14_000, 1), (14_000, 2)]
-    costs = {
-        f"{count:,} abstracts, --n-process {n}": measure_command(
-            *GUSPEE, "extract", inputs.pubmed(folder, count), "--n-process", n,
-            "-o", folder / f"{count}-{n}.out",
-        )
-        for count, n in runs
-    }  # fmt: skip
-    print_costs("`guspee extract`, wall clock", costs)
 
 
 def interfaces(folder: Path) -> None:
@@ -142,16 +90,32 @@ def print_costs(title: str, costs: dict[str, Cost]) -> None:
     print_table([title, "Seconds", "Peak MB", "Exit status"], rows)
 
 
-SECTIONS = {
-    section.__name__: section
-    for section in (targets, scaling, interfaces, training, databases, hard, recurrence)
-}
+def main() -> None:
+    others: list[Path] = []
+    sections = {
+        "targets": partial(print_targets, others=others),
+        "scaling": partial(print_scaling, others=others),
+        **{s.__name__: s for s in (interfaces, training, databases, hard, recurrence)},
+    }
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("sections", nargs="*", choices=sections, help="by default, all")
+    parser.add_argument(
+        "--against",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="CHECKOUT",
+        help="another built checkout, for `targets` and `scaling`",
+    )
+    options = parser.parse_args()
+    others += map(Path.resolve, options.against)
+    for checkout in others:
+        if not (checkout / "spacy_guspee").is_dir():
+            parser.error(f"{checkout} is no checkout of spacy-guspee.")
+    for name in options.sections or sections:
+        with TemporaryDirectory() as scratch:
+            sections[name](Path(scratch))
+
 
 if __name__ == "__main__":
-    if unknown := set(sys.argv[1:]) - set(SECTIONS):
-        sys.exit(
-            f"There is no section {min(unknown)}. Choose from {', '.join(SECTIONS)}."
-        )
-    for name in sys.argv[1:] or SECTIONS:
-        with TemporaryDirectory() as scratch:
-            SECTIONS[name](Path(scratch))
+    main()

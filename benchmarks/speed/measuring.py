@@ -50,7 +50,10 @@ def _measure_here(job: Job, source: Path) -> Cost:
 
 
 def measure_command(
-    *command: object, caps: tuple[int, int] | None = None, is_cpu: bool = False
+    *command: object,
+    caps: tuple[int, int] | None = None,
+    is_cpu: bool = False,
+    env: dict[str, str] | None = None,
 ) -> Cost:
     """Return wall-clock or CPU seconds. caps: On CPU seconds, and on bytes of memory."""
 
@@ -62,7 +65,11 @@ def measure_command(
 
     start, quiet = perf_counter(), subprocess.DEVNULL
     child = subprocess.Popen(
-        list(map(str, command)), stdout=quiet, stderr=quiet, preexec_fn=set_caps
+        list(map(str, command)),
+        stdout=quiet,
+        stderr=quiet,
+        preexec_fn=set_caps,
+        env=env,
     )
     _, status, usage = os.wait4(child.pid, 0)
     child.returncode = os.waitstatus_to_exitcode(status)
