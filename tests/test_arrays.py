@@ -5,8 +5,9 @@ from functools import partial
 import numpy as np
 import pytest
 
+from spacy_guspee.kernels._hashed import sum_rows
 from spacy_guspee.kernels._tokens import count_letters, lengths_of, picked
-from spacy_guspee.kernels.arrays import climb, is_in, join, ranges
+from spacy_guspee.kernels.arrays import climb, distinct, is_in, join, ranges
 from spacy_guspee.kernels.hashing import hashes
 from spacy_guspee.learning.hashed import Bag, Features
 
@@ -29,6 +30,37 @@ def test_joins_and_membership(rng, dtype):
     )
     assert pairs(join(left, right)) == pairs(np.nonzero(left[:, None] == right))
     assert is_in(left, right).tolist() == [value in right for value in left]
+
+
+@pytest.mark.parametrize("dtype", "?bBhHiIlLqQ")
+def test_every_kind_of_integer_is_read_by_its_value(dtype):
+    values = np.array([0, -1, 0, 3, -100]).astype(dtype)[::-1]
+    assert ranges(values, np.ones(5, int))[1].tolist() == values.astype(int).tolist()
+
+
+@pytest.mark.parametrize(
+    "values", [np.ones(2), np.ones((2, 2), int), np.ones(2, ">i8")]
+)
+def test_other_arrays_are_refused(values):
+    with pytest.raises(TypeError, match="integers"):
+        distinct(values)
+
+
+def test_distinct_values(rng):
+    values = rng.integers(9, size=rng.integers(30))
+    firsts, kinds = distinct(values)
+    assert values[firsts].tolist() == list(dict.fromkeys(values.tolist()))
+    assert values[firsts][kinds].tolist() == values.tolist()
+
+
+def test_sums_of_rows(rng):
+    weights, rows = rng.random((5, 3), np.float32), rng.integers(-1, 5, 40, np.int32)
+    cuts = np.sort(rng.integers(41, size=4))
+    expected = [weights[own[own >= 0]].sum(0) for own in np.split(rows, cuts)]
+    sums = sum_rows(weights, rows, np.array([0, *cuts, 40]))
+    assert sums == pytest.approx(np.array(expected), abs=1e-4)
+    with pytest.raises(IndexError):
+        sum_rows(weights, rows + 6, np.array([0, 40]))
 
 
 def test_ranges(rng):

@@ -1,4 +1,5 @@
 import pickle
+import random
 import zlib
 from types import SimpleNamespace
 
@@ -14,6 +15,7 @@ from spacy_guspee.database.reading import read_database
 from spacy_guspee.events.structures import name_key
 from spacy_guspee.formats.documents import read_annotated
 from spacy_guspee.names import read_names
+from spacy_guspee.names.index import Index
 from spacy_guspee.pipeline.names import attach_names
 from spacy_guspee.pipeline.teaching import useful_linker
 
@@ -312,3 +314,12 @@ def test_the_bundled_index_yields_to_a_database_in_the_text_s_own_spellings():
     assert not is_used(*names)
     assert is_used("IL-2", "ERBB2")
     assert is_used("IL-2", "TCGF", "CD340", "ERBB2")
+
+
+def test_an_index_finds_each_record_across_its_blocks():
+    rng = random.Random(0)
+    keys = ["".join(rng.choices("ab ", k=rng.randint(0, 5))) for _ in range(3000)]
+    index = Index().with_records((key, f"{n:04}") for n, key in enumerate(keys))
+    assert len(index) == len(keys)
+    for key in {*keys, "c", "!"}:
+        assert index[key] == [[f"{n:04}"] for n, own in enumerate(keys) if own == key]

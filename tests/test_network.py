@@ -75,3 +75,15 @@ def test_a_retokenized_doc_is_read_again(nlp):
     with doc.retokenize() as retokenizer:
         retokenizer.merge(doc[:3])
     assert DocText(doc).folded_words == ["protein kinase C", "binds"]
+
+
+def test_folded_words_and_offsets_agree_with_the_whole_text(nlp):
+    rng = random.Random(0)
+    for parts in (["ab", " ", "  ", "\n\n", "."], ["ab", " ", "  ", "α", "\xad"]):
+        for _ in range(50):
+            source = DocText(nlp.make_doc("".join(rng.choices(parts, k=12))))
+            folded, every = source.folded, range(len(source.text) + 1)
+            assert list(map(folded.offset, every)) == folded.offsets(every).tolist()
+            assert "".join(source.folded_words).replace(" ", "").split() == (
+                folded.text.replace(" ", "").split()
+            )

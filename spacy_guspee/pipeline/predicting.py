@@ -64,7 +64,7 @@ def _parts(model: Model[Any, Any], trees: Trees) -> Iterator[tuple[slice, Trees,
     )
     has_scorer = bool(model.attrs["pairs"].relations.aspects)
     groups = pair_groups(names * has_scorer, trees.documents)
-    for group in np.unique(groups):
+    for group in sorted(set(groups.tolist())):
         for part, own in trees.parts(np.flatnonzero(groups == group)):
             yield part, own, group >= 0
 

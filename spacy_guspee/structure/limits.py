@@ -30,6 +30,8 @@ def pair_groups(names: Ints, documents: Ints) -> Ints:
     if is_crowded.any():
         warn_of_limit(f"a sentence has over {MAX_NAMES_PER_SENTENCE} names", "facts")
     totals = np.append(0, (names * (names - 1) * ~is_crowded).cumsum())
+    if totals[-1] < PAIRS_AT_ONCE:
+        return np.where(is_crowded, -1, 0)
     before = totals[documents.searchsorted(documents)]
     within = totals[1:] - before
     if (is_late := within > MAX_PAIRS_PER_DOCUMENT).any():
