@@ -18,6 +18,7 @@ from playwright.sync_api import Page, sync_playwright
 
 from scripts.fit_list import judged_rows, log_loss
 from spacy_guspee import Identifier, Mention
+from spacy_guspee.collector import collector_paused
 from spacy_guspee.curation import KnownFacts, Row, Tally, find_evidence
 from spacy_guspee.curation.page import write_page
 from spacy_guspee.curation.scoring import Paper
@@ -37,7 +38,7 @@ from .speed.measuring import GUSPEE, Cost, measure_command
 
 IMAGE = Path("docs/images/calibration.png")
 OLD_PAPERS, NEW_PAPERS = 9500, 500
-PAGE_PAPERS, PAGE_FACTS = 1000, 75_000
+PAGE_PAPERS, PAGE_FACTS = 500, 75_000
 BINS, REPEATS = 10, 5
 RANKINGS: dict[str, Callable[[Row], float]] = {
     "`score`, with PID and TRRUST": lambda row: row.score,
@@ -177,6 +178,7 @@ def multiplied(rows: Sequence[Row]) -> list[Row]:
     return sorted(islice(copies, PAGE_FACTS), key=lambda row: -row.score)
 
 
+@collector_paused()
 def write_long_page(model: str | None, path: Path) -> None:
     nlp, tally = load_for_extraction(Recipe(model)), Tally()
     documents = islice(read_documents([PUBMED / "recent.jsonl.gz"]), PAGE_PAPERS)
