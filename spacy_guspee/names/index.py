@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import groupby
 
 BLOCK = 2048  # characters, and then the rest of the line
@@ -22,6 +23,11 @@ class Index:
         self._starts.append(len(text))
 
     def __len__(self) -> int:
+        return self._length
+
+    @cached_property
+    def _length(self) -> int:
+        """Each test of a table's truth asks for it."""
         return self._text.count("\n") - 1
 
     def __iter__(self) -> Iterator[list[str]]:
