@@ -59,8 +59,8 @@ class AdaGrad(Optimizer):
         share = (self.recency + 1) / (self.recency + self.nr_update[key])
         weights, gradient = map(np.ascontiguousarray, (weights, gradient))
         arrays = weights, gradient, squares, averages[key], start
-        flat = (array.reshape(-1) for array in arrays)
-        adagrad_step(*flat, rate=rate, L2=self.L2, share=share)
+        w, g, s, a, w0 = (array.reshape(-1) for array in arrays)
+        adagrad_step(w, g, s, a, w0, rate, self.L2, share)
         return weights, gradient
 
 
