@@ -13,12 +13,10 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 from spacy.attrs import ORTH, SPACY
-from spacy.strings import StringStore
 from spacy.tokens import Doc
 
 from ..errors import InputError
 from ..kernels._tokens import read_tokens
-from ..kernels.arrays import Ints
 from ..spelling import Folded
 from .records import Records
 
@@ -27,9 +25,10 @@ MAX_RECENT = 256
 
 
 class _Text:
-    def __init__(self, tokens: Ints, strings: StringStore) -> None:
-        self.key = tokens.tobytes()
-        self.words, self.starts, self.text = read_tokens(tokens, strings)
+    def __init__(self, doc: Doc) -> None:
+        tokens = doc.to_array([ORTH, SPACY])
+        self.key = tokens[:, 0].tobytes()  # tells whether the Doc was retokenized
+        self.words, self.starts, self.text = read_tokens(tokens, doc.vocab.strings)
 
     @cached_property
     def folded(self) -> Folded:
@@ -67,11 +66,11 @@ class DocText:
 
     def __init__(self, doc: Doc, folded: Folded | None = None) -> None:
         """folded: Its text, if the tokenizer has just folded it."""
-        tokens, read = doc.to_array([ORTH, SPACY]), _recent.get(doc)
-        if read is None or read.key != tokens.tobytes():
+        read = _recent.get(doc)
+        if read is None or read.key != doc.to_array(ORTH).tobytes():
             if len(_recent) >= MAX_RECENT:
                 _recent.clear()
-            read = _recent[doc] = _Text(tokens, doc.vocab.strings)
+            read = _recent[doc] = _Text(doc)
             if folded:
                 read.folded = folded
         self.doc, self._read = doc, read

@@ -12,6 +12,7 @@ from spacy.training import Example
 from thinc.api import Model
 
 from ..batching import batches_of
+from ..collector import collector_paused
 from ..errors import InputError
 from ..events.anchors import DocText, clear_records, write_records
 from ..events.document import Document
@@ -101,6 +102,7 @@ class EventExtractor(PipeWithBundledWeights):
         batches = batches_of(docs, BATCH_NODES, len)
         return [records for batch in batches for records in self._predict(batch)]
 
+    @collector_paused()
     def _predict(self, docs: list[Doc]) -> list[Prediction]:
         labels = self.argument_labels
         sources = list(map(DocText, docs))

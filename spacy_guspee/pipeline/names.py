@@ -94,6 +94,8 @@ class NameLinker:
         found, organism = meaning
         if mention.identifiers or mention.id or linked:
             found = self._given(mention, found, linked) or found
+        if not (found or organism or mention.identifiers):
+            return mention
         return Mention(
             mention.text,
             mention.start_char,

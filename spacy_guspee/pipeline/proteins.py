@@ -11,6 +11,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from ..batching import batches_of
+from ..collector import collector_paused
 from ..events.anchors import DocText, write_records
 from ..events.mentions import (
     MENTIONS,
@@ -42,6 +43,7 @@ class ProteinTagger(PipeWithBundledWeights):
 
     bundled_name = "guspee_proteins"
 
+    @collector_paused()
     def predict(self, docs: Iterable[Doc]) -> list[tuple[DocText, list[Name]] | None]:
         sources = [None if _has_proteins(doc) else DocText(doc) for doc in docs]
         found = iter(self._tag([source for source in sources if source]))
@@ -160,9 +162,9 @@ def _gold(doc: Doc, labels: Sequence[str]) -> Gold:
 
 
 def _has_proteins(doc: Doc) -> bool:
-    labels = (entity.label_.lower() for entity in doc.ents)
     return UNTAGGED not in doc.user_data and (
-        has_given_mentions(doc) or any(label in PROTEIN_LABELS for label in labels)
+        has_given_mentions(doc)
+        or any(entity.label_.lower() in PROTEIN_LABELS for entity in doc.ents)
     )
 
 

@@ -22,7 +22,7 @@ from ..kernels.arrays import Floats, Ints, distinct
 from ..kernels.hashing import joined_keys
 from .excerpts import Excerpt
 
-ENCODER_BLOCK, PARSER_BLOCK = 384, 192  # words
+ENCODER_BLOCK, PARSER_BLOCK = 384, 96  # words
 LOOKAHEAD = 2  # words of the next sentence that a state's features reach
 MOVES = "SDLRB"
 ENCODER_LAYERS = re.compile(
