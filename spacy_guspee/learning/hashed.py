@@ -10,7 +10,7 @@ lazy from scipy.sparse import csr_matrix
 
 from ..kernels._hashed import Bag as Bag
 from ..kernels._hashed import Part, sum_rows
-from ..kernels.arrays import Floats, Ints
+from ..kernels.arrays import Floats, Ints, check_keys
 
 WEIGHTS = "hashed"
 
@@ -73,6 +73,41 @@ class Features:
         for part in self._parts:
             part.write(free, columns)
         return Rows(columns, offsets, self.bits)
+
+
+def own_features(bag: Bag, bits: int) -> csr_matrix:
+    """Return a row for each thing."""
+    every = np.arange(bag.size)
+    part = bag, every, np.zeros(bag.size, np.uint64), every
+    return Features([part], bag.size, bits).matrix()
+
+
+class KnownFeatures:
+    """Numbers some hashed features as the rows of their weights, and leaves out the others."""
+
+    def __init__(self, columns: Ints, bits: int) -> None:
+        self.columns, self._rows = columns, np.zeros(1 << bits, np.int32)
+        self._rows[columns] = np.arange(1, len(columns) + 1)
+
+    def __call__(self, features: csr_matrix) -> csr_matrix:
+        rows = self._rows.take(features.indices)
+        kept = np.flatnonzero(rows > 0)
+        offsets = kept.searchsorted(features.indptr).astype(np.int32)
+        shape = features.shape[0], len(self.columns)
+        return csr_matrix((np.ones(len(kept), bool), rows[kept] - 1, offsets), shape)
+
+    @staticmethod
+    def check(columns: Any, bits: int) -> None:
+        check_keys("features", columns)
+        if columns.max(initial=0) >> bits:
+            raise ValueError("a feature is out of range")
+
+
+def drop_entries(features: csr_matrix, rate: float) -> csr_matrix:
+    """Dropout that hides a feature in one row, and not in all."""
+    is_kept = np.frombuffer(np.random.bytes(features.nnz), np.uint8) >= 256 * rate
+    values = is_kept * np.float32(1 / (1 - rate))
+    return csr_matrix((values, features.indices, features.indptr), features.shape)
 
 
 def HashedLinear(

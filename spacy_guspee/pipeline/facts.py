@@ -10,7 +10,7 @@ from thinc.api import Model
 from ..events.relations import BINDS, Relation, read_relation
 from ..events.structures import TextFact
 from ..kernels.arrays import Ints
-from ..models.pairs.features import joining_words
+from ..models.pairs.words import joining_words
 from ..models.pairs.model import MentionPairs, PairScorer
 from ..models.pairs.relations import kind_of
 from ..structure.signatures import signatures_for

@@ -12,6 +12,7 @@ from ...syntax.paths import Paths
 from ...syntax.trees import Trees
 from .evidence import UNCITED, Bag, Claims
 from .model import MentionPairs, Rows
+from .network import Network
 from .relations import Relations
 from .settings import PairSettings, PairTraining
 
@@ -74,25 +75,25 @@ class Sample:
         return {aspect for aspect, count in counts.items() if count >= least}
 
     def read(
-        self, relations: Relations, event_facts: EventFacts | None
+        self, relations: Relations, event_facts: EventFacts | None, network: Network | None
     ) -> tuple[Rows, Paths]:
         """Return the pairs' rows, with features as hashed, and their paths in all the trees."""
-        features, signs, lifts, paths, first_node = [], [], [], [], 0
+        read, paths, first_node = [], [], 0
         kept = np.split(self._is_kept, np.cumsum(list(map(len, self._parts))))
         for (_, part), is_kept in zip(self.trees.parts(), kept, strict=False):
             pairs = MentionPairs(
                 part, self.settings, event_facts(part) if event_facts else ()
             )
-            hashed, composed = pairs.features()
-            features.append(hashed[is_kept].astype(bool))
-            signs.append(composed[is_kept])
-            lifts.append(pairs.lifts(relations)[is_kept])
+            rows = pairs.rows(relations, network)
+            rows = rows._replace(features=rows.features.astype(bool))
+            read.append([column[is_kept] for column in rows])
             *nodes, coordination = pairs.paths.select(is_kept)
             paths.append(
                 [*(np.where(n < 0, -1, n + first_node) for n in nodes), coordination]
             )
             first_node += len(part)
         columns = map(np.concatenate, zip(*paths, strict=True))
+        features, signs, lifts, offsets = zip(*read, strict=True)
         return Rows(
-            vstack(features, "csr"), np.vstack(signs), vstack(lifts, "csr")
+            vstack(features, "csr"), np.vstack(signs), vstack(lifts, "csr"), np.vstack(offsets)
         ), Paths(*columns)

@@ -1,125 +1,33 @@
 """Describe each ordered pair of mentions in a sentence. Never by a name."""
 
-import re
 from collections.abc import Iterator
-from functools import lru_cache
 
 import numpy as np
 from scipy.sparse import csr_matrix
 
 from ...kernels.arrays import Flags, Ints, is_in, join, ranges
-from ...kernels.hashing import WordTable, conjoin, hash_string, hashes, joined_keys
-from ...learning.features import DISTANCES, Words
-from ...learning.hashed import Bag, Features
-from ...syntax.paths import Paths, find_paths, nearby_pairs
-from ...syntax.stems import stem
-from ...syntax.trees import Trees
-from .settings import PairSettings
+from ...kernels.hashing import conjoin, hashes, joined_keys
+from ...learning.features import DISTANCES
+from ...learning.hashed import Bag, own_features
+from .words import PairWords
 
 BITS = 22
 MAX_BETWEEN, NEAR = 30, 8  # words between two mentions
 MAX_CONTEXTS = 12  # read of one name in one document
 MODIFIERS = hashes(["amod", "compound", "advmod", "dep", "hyphen"])
-# "Polyubiquitylated" and "ubiquitination" are one word.
-CORE = re.compile(r"(?:poly|mono|di|tri|hyper|auto|co|trans)?(.{,7})", re.S)
-
 MEANS = hashes(["advcl:by", "advcl:through", "advcl:via", "nmod:through", "nmod:via"])
 LINKING_TAGS = hashes(["IN", "VBG"])
 SOURCE_SIDE, TOP, TARGET_SIDE = range(3)  # where a word lies on a path
-MICRO_RNA = re.compile(r"(?:[a-z]{3}-)?(?:mir(?:na)?|micro-?rna|let)-?\d", re.I)
-_is_micro_rna = WordTable(lambda word: bool(MICRO_RNA.match(word)), 1)
 
 
-@lru_cache(maxsize=8)
-def _describer(settings: PairSettings) -> WordTable:
-    classes = {
-        stem(w): name for name, words in settings.classes.items() for w in words.split()
-    }
-
-    def describe(word: str) -> list[int]:
-        root = stem(word)
-        name = classes.get(root)
-        core = CORE.match(root)[1]  # type: ignore[index]
-        return [hash_string(name) if name else 0, hash_string(core)]
-
-    return WordTable(describe, 2)
-
-
-def mention_pairs(trees: Trees, settings: PairSettings) -> Paths:
-    """Return the pairs with different names, in order of their nodes."""
-    entities = np.flatnonzero(trees.mention_at >= 0)
-    sources, targets = (
-        entities[side] for side in nearby_pairs(trees, entities, entities)
-    )
-    order = np.lexsort((targets, sources))
-    order = order[
-        trees.name_hashes[sources[order]] != trees.name_hashes[targets[order]]
-    ]
-    return find_paths(trees, sources[order], targets[order], settings.max_path_length)[
-        1
-    ]
-
-
-def _words_passed(trees: Trees, paths: Paths) -> tuple[Ints, Ints]:
-    """Return the tops, and the words between the ends, with -1 in the gaps.
-
-    A path passes the first word of a list, but the item that it enters by says more: in
-    "A binds B and activates C", "activates" joins A and C.
-    """
-    sides = paths.source_side, paths.target_side
-    top = paths.tops
-    for last in map(paths.last_of, sides):
-        top = np.where(
-            (last >= 0) & (trees.heads[last] != paths.tops), trees.heads[last], top
-        )
-    up, down = (
-        np.where(side[:, 1:] < 0, -1, trees.heads[side[:, :-1]]) for side in sides
-    )
-    turns = (sides[0][:, 0] >= 0) & (sides[1][:, 0] >= 0)
-    return top, np.column_stack([up, np.where(turns, top, -1), down])
-
-
-def joining_words(trees: Trees, paths: Paths, settings: PairSettings) -> Ints:
-    """Return each path's top, unless only another of its words has a class."""
-    top, inside = _words_passed(trees, paths)
-    nodes = np.column_stack([top, inside[:, ::-1]])
-    has_class = np.zeros(nodes.shape, bool)
-    is_word = (nodes >= 0) & (trees.mention_at[nodes] < 0)
-    has_class[is_word] = (
-        _describer(settings)(map(trees.words.__getitem__, nodes[is_word].tolist()))[
-            :, 0
-        ]
-        > 0
-    )
-    return nodes[np.arange(len(nodes)), has_class.argmax(axis=1)]
-
-
-def names_aspect(
-    trees: Trees, paths: Paths, aspect: str, settings: PairSettings
-) -> Flags:
-    stems = hashes(map(stem, settings.aspect_words[aspect].split()))
-    is_named = np.append(is_in(trees.stem_hashes, stems), False)
-    before, sentences = np.append(0, is_named.cumsum()), trees.sentences[paths.targets]
-    starts = np.maximum(paths.targets - settings.aspect_reach, trees.bounds[sentences])
-    ends = np.minimum(
-        paths.targets + settings.aspect_reach + 1, trees.bounds[sentences + 1]
-    )
-    return (before[ends] > before[starts]) | is_named[
-        _words_passed(trees, paths)[1]
-    ].any(axis=1)
-
-
-def pair_features(
-    trees: Trees, paths: Paths, settings: PairSettings
-) -> tuple[csr_matrix, Ints]:
+def pair_features(words: PairWords) -> tuple[csr_matrix, Ints]:
     """Also return [pair, kind]: the product of the signs along its path."""
-    described, every = _Describer(trees, paths, settings), np.arange(len(paths.sources))
+    described = _Describer(words)
     described.add_path()
     described.add_ends()
     described.add_words_between()
     described.add_context()
-    part = described.bag, every, np.zeros(len(every), np.uint64), every
-    return Features([part], len(every), BITS).matrix(), described.signs
+    return own_features(described.bag, BITS), described.signs
 
 
 def _logged(counts: Ints, most: int) -> Ints:
@@ -127,23 +35,12 @@ def _logged(counts: Ints, most: int) -> Ints:
 
 
 class _Describer:
-    def __init__(self, trees: Trees, paths: Paths, settings: PairSettings) -> None:
-        self.trees, self.paths, self.words = trees, paths, Words(trees)
-        self.source, self.target = paths.sources, paths.targets
+    def __init__(self, words: PairWords) -> None:
+        self.trees, self.paths, self.words = words.trees, words.paths, words
+        self.source, self.target = self.paths.sources, self.paths.targets
         self.is_after, self.bag = self.target > self.source, Bag(len(self.source))
-        self.top, self.inside = _words_passed(trees, paths)
-        # By node; -1 reads as zero.
-        described = np.zeros((len(trees) + 1, 2), np.uint64)
-        described[:-1] = (
-            _describer(settings)(trees.words) * (trees.mention_at < 0)[:, None]
-        )
-        self.kind, core = described.T.copy()
-        self.core = np.where(core == 0, self.words.stem, core)
-        self.broad = np.where(
-            self.kind > 0, self.kind, self.words.tag
-        )  # a class, or a tag
-        before = self.words.entities_before
-        self.n_between = np.abs(before[self.target] - before[self.source]).clip(max=5)
+        self.top, self.inside, self.n_between = words.top, words.inside, words.n_between
+        self.kind, self.core, self.broad = words.kind, words.core, words.broad
 
     def add_path(self) -> None:
         trees, paths, bag, is_after = self.trees, self.paths, self.bag, self.is_after
@@ -305,10 +202,7 @@ class _Describer:
             )
             bag.add(f"walk {name}", broad[node], label[node], broad[head], rows=rows)
             bag.add(f"turning {name}", label[node], broad[head], following, rows=rows)
-            # A kind of entity, and no name: what a microRNA "targets", it inhibits.
-            rows = np.flatnonzero(
-                _is_micro_rna(map(trees.words.__getitem__, end.tolist()))
-            )
+            rows = np.flatnonzero(self.words.is_micro_rna[end])
             bag.add(f"microRNA {name}", core[self.top[rows]], rows=rows)
             bag.add(f"microRNA class {name}", broad[self.top[rows]], rows=rows)
             first = trees.first_conjuncts[end]

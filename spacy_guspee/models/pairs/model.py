@@ -1,4 +1,4 @@
-"""A linear model over mention pairs, on top of what the events say of them."""
+"""A linear model over mention pairs, on top of what the events and a network say of them."""
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
@@ -11,12 +11,15 @@ from thinc.api import Model, deserialize_attr, serialize_attr
 
 from ...events.relations import BINDS, read_relation
 from ...events.structures import TextFact
-from ...kernels.arrays import Floats, Ints, check_array, check_keys, look_up
+from ...kernels.arrays import Floats, Ints, check_array, look_up
+from ...learning.hashed import KnownFeatures, drop_entries
 from ...syntax.paths import Paths
 from ...syntax.trees import Trees, position
-from .features import BITS, mention_pairs, names_aspect, pair_features
+from .features import BITS, pair_features
+from .network import Network
 from .relations import Relations, kind_of, relations_for
 from .settings import PairSettings
+from .words import PairWords, mention_pairs, names_aspect
 lazy from .encoder import Encoder
 
 TRUST_RATE = 4  # a few weights, which must move further than the many of the features
@@ -28,10 +31,11 @@ class Rows(NamedTuple):
     features: csr_matrix
     signs: Ints  # [pair, 2]: see `pair_features`
     lifts: csr_matrix  # [pair, relation]: how far an event raises its prior
+    offsets: Floats  # [pair, output]: the network's, which training leaves as they are
 
 
 def Linear() -> Model[Rows, Floats]:
-    """score = prior + the factors + the composed sign + lift × trust in the events"""
+    """score = prior + the factors + the composed sign + offsets + lift × trust in the events"""
     attrs = {"settings": PairSettings(), "aspects": [], "dropout_rate": 0.0}
     attrs["columns"] = np.zeros(0, np.uint32)  # W's rows, as hashed features
     params: Any = {"W": np.zeros((0, 2), "f"), "trust": np.full(1, 1 / TRUST_RATE, "f")}
@@ -42,25 +46,15 @@ def forward(
     model: Model[Any, Any], rows: Rows, is_train: bool
 ) -> tuple[Floats, Callable[[Floats], None]]:
     features, relations = rows.features, relations_for(tuple(model.attrs["aspects"]))
-    factors = np.vstack([relations.factors, relations.composed])
-    scales = np.hstack([np.ones((len(rows.signs), len(relations.factors))), rows.signs])
-    if is_train and (dropout := model.attrs["dropout_rate"]):
-        is_kept = (
-            np.frombuffer(np.random.bytes(features.nnz), np.uint8) >= 256 * dropout
-        )
-        values = is_kept * np.float32(1 / (1 - dropout))
-        features = csr_matrix(
-            (values, features.indices, features.indptr), features.shape
-        )
+    if is_train:
+        features = drop_entries(features, model.attrs["dropout_rate"])
     lifts = TRUST_RATE * rows.lifts.toarray()
 
     def backprop(d_scores: Floats) -> None:
-        model.inc_grad(
-            "W", features.T @ (scales * (d_scores @ factors.T)).astype(np.float32)
-        )
+        model.inc_grad("W", features.T @ relations.d_outputs(d_scores, rows.signs))
         model.inc_grad("trust", np.float32([np.vdot(d_scores, lifts)]))  # type: ignore
 
-    learned = (scales * (features @ model.get_param("W"))) @ factors
+    learned = relations.scores(features @ model.get_param("W") + rows.offsets, rows.signs)
     return model.attrs["settings"].prior + learned + lifts * model.get_param(
         "trust"
     ), backprop
@@ -116,8 +110,13 @@ class MentionPairs:
                 lifts[rows, relations.columns[relation]] = own - self.settings.prior
         return csr_matrix(lifts)
 
-    def features(self) -> tuple[csr_matrix, Ints]:
-        return pair_features(self.trees, self.paths, self.settings)
+    def rows(self, relations: Relations, network: Network | None) -> Rows:
+        """The features are as hashed."""
+        words = PairWords(self.trees, self.paths, self.settings)
+        offsets = np.zeros((len(self), len(relations.output_names)), np.float32)
+        if network:
+            offsets = relations.widened(network.predict(words), network.relations)
+        return Rows(*pair_features(words), self.lifts(relations), offsets)
 
 
 class PairScorer:
@@ -125,6 +124,7 @@ class PairScorer:
 
     def __init__(self) -> None:
         self.linear = Linear()
+        self.network: Network | None = None
         self.encoder: Any = None
 
     @property
@@ -143,31 +143,21 @@ class PairScorer:
         )
 
     @cached_property
-    def _rows(self) -> Ints:
-        """By hashed feature: its row of W, counting from 1."""
-        columns, rows = self.linear.attrs["columns"], np.zeros(1 << BITS, np.int32)
-        rows[columns] = np.arange(1, len(columns) + 1)
-        return rows
+    def known(self) -> KnownFeatures:
+        return KnownFeatures(self.linear.attrs["columns"], BITS)
 
     def set_weights(self, columns: Ints, weights: Floats) -> None:
         self.linear.attrs["columns"] = columns.astype(np.uint32)
         self.linear.set_param("W", weights)  # type: ignore[arg-type]
-        self.__dict__.pop("_rows", None)
+        self.__dict__.pop("known", None)
 
-    def known(self, features: csr_matrix) -> csr_matrix:
-        """Number the features as W's rows, and leave out the others."""
-        rows = self._rows[features.indices]
-        kept = np.flatnonzero(rows)
-        shape = features.shape[0], len(self.linear.attrs["columns"])
-        offsets = kept.searchsorted(features.indptr).astype(np.int32)
-        return csr_matrix((np.ones(len(kept), bool), rows[kept] - 1, offsets), shape)
+    def scores(self, rows: Rows) -> Floats:
+        return self.linear.predict(rows._replace(features=self.known(rows.features)))
 
     def predict(self, pairs: MentionPairs) -> Floats:
         """Return [pair, relation]: the chance that the sentence says so."""
-        relations, (features, signs) = self.relations, pairs.features()
-        scores = self.linear.predict(
-            Rows(self.known(features), signs, pairs.lifts(relations))
-        )
+        relations = self.relations
+        scores = self.scores(pairs.rows(relations, self.network))
         if self.encoder:
             rows = relations.marginals(scores).max(axis=1) >= self.settings.min_encoded
             encoded = self.encoder.predict(
@@ -181,21 +171,22 @@ class PairScorer:
         return relations.with_unordered_binding(marginals, pairs.reverse)
 
     def __getstate__(self) -> bytes:
-        parts = [self.linear.to_bytes(), self.encoder and self.encoder.to_bytes()]
+        parts = [self.linear.to_bytes(), self.network and self.network.stored(), self.encoder and self.encoder.to_bytes()]
         return bytes(srsly.msgpack_dumps(parts))
 
     def __setstate__(self, stored: bytes) -> None:
-        linear, encoder = srsly.msgpack_loads(stored)
-        self.linear, self.encoder, parts = Linear(), None, srsly.msgpack_loads(linear)
+        linear, network, encoder = srsly.msgpack_loads(stored)
+        self.linear, self.network, self.encoder = Linear(), None, None
+        parts = srsly.msgpack_loads(linear)
         if not srsly.msgpack_loads(parts["attrs"][0]["aspects"]):
             return  # untrained, so its settings decide nothing
         self.linear.from_dict(parts)
-        check_keys("features", columns := self.linear.attrs["columns"])
-        if columns.max(initial=0) >> BITS:
-            raise ValueError("a feature is out of range")
+        KnownFeatures.check(columns := self.linear.attrs["columns"], BITS)
         shape = len(columns), len(self.relations.output_names)
         check_array("weights", self.linear.get_param("W"), shape)
         check_array("weights", self.linear.get_param("trust"), (1,))
+        if network:
+            self.network = Network.from_stored(network)
         if encoder:
             self.encoder = Encoder.from_bytes(encoder)
 

@@ -66,6 +66,22 @@ class Relations:
     def __len__(self) -> int:
         return len(self.listed)
 
+    def scores(self, outputs: Floats, signs: Ints) -> Floats:
+        """From [pair, output] to [pair, relation]. signs: See `pair_features`."""
+        plain = len(self.factors)
+        composed = outputs[:, plain:] * signs.astype(np.float32)
+        return outputs[:, :plain] @ self.factors + composed @ self.composed
+
+    def d_outputs(self, d_scores: Floats, signs: Ints) -> Floats:
+        parts = d_scores @ self.factors.T, signs * (d_scores @ self.composed.T)
+        return np.hstack(parts, dtype=np.float32)
+
+    def widened(self, outputs: Floats, own: Relations) -> Floats:
+        """Lay out the outputs of fewer aspects as these, with zeros for the rest."""
+        wide = np.zeros((len(outputs), len(self.output_names)), np.float32)
+        wide[:, list(map(self.output_names.index, own.output_names))] = outputs
+        return wide
+
     def marginals(self, scores: Floats) -> Floats:
         odds = np.exp(scores.clip(-MAX_SCORE, MAX_SCORE).astype(float))
         return odds / (1 + odds @ self.same_kind)

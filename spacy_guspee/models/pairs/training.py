@@ -16,10 +16,10 @@ from ...learning.optimizer import fit
 from ...syntax.trees import Trees
 from .corpus import EventFacts, Sample
 from .evidence import Claims, Evidence, recorded_share
-from .features import joining_words
 from .model import PairScorer, Rows
 from .relations import relations_for
 from .settings import PairTraining
+from .words import joining_words
 
 MIN_HITS = 3  # among the held-out facts
 MOST_RELATIONS = 12  # whose triggers are reported
@@ -109,7 +109,7 @@ class Lesson:
         self.is_recorded, self.is_free, self.is_rejected = claims.labels(
             sample.bags, self.relations
         )
-        rows, self.paths = sample.read(self.relations, event_facts)
+        rows, self.paths = sample.read(self.relations, event_facts, start.network)
         self.blank = self._widened(start, rows.features)
         if not event_facts:
             self.blank.linear.set_param("trust", np.zeros(1, "f"))  # type: ignore[arg-type]
@@ -140,11 +140,9 @@ class Lesson:
         earlier = start.linear.attrs["columns"]
         is_common = np.bincount(features.indices) >= self.training.min_feature_count
         columns = np.union1d(earlier, np.flatnonzero(is_common))
-        names = self.relations.output_names
-        weights = np.zeros((len(columns), len(names)), np.float32)
-        factors = np.array(list(map(names.index, start.relations.output_names)), int)
-        weights[np.ix_(look_up(columns, earlier.astype(columns.dtype)), factors)] = (
-            start.linear.get_param("W")
+        weights = np.zeros((len(columns), len(self.relations.output_names)), np.float32)
+        weights[look_up(columns, earlier.astype(columns.dtype))] = (
+            self.relations.widened(start.linear.get_param("W"), start.relations)
         )
         scorer = deepcopy(start)
         scorer.linear.attrs["aspects"], scorer.encoder = self.relations.aspects, None

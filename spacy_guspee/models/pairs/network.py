@@ -1,0 +1,113 @@
+"""A small network that convolves each tree, and scores a pair from its ends and its path."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from thinc.api import Dropout, Linear, Model, Relu, chain, residual, zero_init
+
+from ...blas import OneThreadOps
+from ...kernels.arrays import Floats, Ints, check_array
+from ...learning.hashed import KnownFeatures, drop_entries
+from .graphs import BITS, NEIGHBOURS, PLACES, Graph, graph_of
+from .relations import Relations, relations_for
+from .words import PairWords
+
+WIDTH, DEPTH, HIDDEN = 64, 3, 128
+DROPOUT = 0.15
+
+
+class Network:
+    """Its outputs are those of `relations`. columns: The hashed features that it embeds."""
+
+    def __init__(self, relations: Relations, columns: Ints) -> None:
+        self.relations, self.known = relations, KnownFeatures(columns, BITS)
+        self.model = _model(len(columns), len(relations.output_names))
+
+    def read(self, graph: Graph) -> Graph:
+        return graph._replace(words=self.known(graph.words), pairs=self.known(graph.pairs))
+
+    def predict(self, words: PairWords) -> Floats:
+        return self.model.predict(self.read(graph_of(words)))
+
+    def scale(self, factor: float) -> None:
+        last = self.model.layers[-1].layers[-1]
+        for name in last.param_names:
+            last.set_param(name, last.get_param(name) * factor)
+
+    def stored(self) -> dict[str, Any]:
+        return {
+            "aspects": self.relations.aspects,
+            "columns": self.known.columns.astype(np.uint32),
+            "weights": [layer.get_param(name) for layer, name in self.parameters()],
+        }
+
+    @classmethod
+    def from_stored(cls, stored: dict[str, Any]) -> Network:
+        KnownFeatures.check(stored["columns"], BITS)
+        network = cls(relations_for(tuple(stored["aspects"])), stored["columns"])
+        for (layer, name), weights in zip(
+            network.parameters(), stored["weights"], strict=True
+        ):
+            check_array("weights", weights, layer.get_param(name).shape)
+            layer.set_param(name, weights)
+        return network
+
+    def parameters(self) -> list[tuple[Model[Any, Any], str]]:
+        return [(each, name) for each in self.model.walk() for name in each.param_names]
+
+
+def _model(n_features: int, n_outputs: int) -> Model[Graph, Floats]:
+    """The weights start at zero, so that loading draws no random numbers."""
+
+    def block(n_out: int, n_in: int, **options: Any) -> Any:
+        return Relu(n_out, n_in, init_W=zero_init, **options)
+
+    convolutions = [
+        block(WIDTH, NEIGHBOURS * WIDTH, normalize=True, dropout=DROPOUT)
+        for _ in range(DEPTH)
+    ]
+    head = chain(
+        Dropout(DROPOUT),
+        block(HIDDEN, (PLACES + 1) * WIDTH),
+        residual(block(HIDDEN, HIDDEN)),
+        Linear(n_outputs, HIDDEN, init_W=zero_init),
+    )
+    params: Any = {"E": np.zeros((n_features, WIDTH), np.float32)}
+    model: Model[Any, Any] = Model(
+        "pair_network", _forward, layers=[*convolutions, head], params=params
+    )
+    ops = OneThreadOps()
+    for layer in model.walk():
+        layer.ops = ops
+    for layer in model.layers:
+        layer.initialize()
+    return model
+
+
+def _forward(
+    model: Model[Any, Any], graph: Graph, is_train: bool
+) -> tuple[Floats, Callable[[Floats], None]]:
+    *convolutions, head = model.layers
+    words, pairs = graph.words, graph.pairs
+    if is_train:
+        words, pairs = drop_entries(words, DROPOUT), drop_entries(pairs, DROPOUT)
+    embeddings = model.get_param("E")
+    vectors, callbacks = words @ embeddings, []
+    for layer in convolutions:
+        around = (graph.neighbours @ vectors).reshape(-1, NEIGHBOURS * WIDTH)
+        change, callback = layer(around, is_train)
+        vectors += change / 2
+        if is_train:
+            callbacks.append(callback)
+    placed = (graph.places @ vectors).reshape(-1, PLACES * WIDTH)
+    outputs, backprop_head = head(np.hstack([pairs @ embeddings, placed]), is_train)
+
+    def backprop(d_outputs: Floats) -> None:
+        d_pairs, d_placed = np.hsplit(backprop_head(d_outputs), [WIDTH])
+        d_vectors = graph.places.T @ d_placed.reshape(-1, WIDTH)
+        for callback in reversed(callbacks):
+            d_vectors += graph.neighbours.T @ callback(d_vectors / 2).reshape(-1, WIDTH)
+        model.inc_grad("E", words.T @ d_vectors + pairs.T @ d_pairs)
+
+    return outputs, backprop
