@@ -156,8 +156,10 @@ class PairTraining(Schedule):
     rejected: float = 0.5  # the coverage of a rejected fact, which may be nearly right
     # Where decisions are all the evidence: the anchoring, and the share of the accepted
     # facts that must do without their events, so that the features learn them too.
-    decided_anchoring: float = 0.01
-    unaided: float = 0.5
+    decided_anchoring: float = 0.04
+    unaided: float = 0.8
+    likely: float = 0.3  # an event's fact above this counts as accepted
+    likely_weight: float = 0.15  # against a decision
 
     encoder_passes: int = 6
     encoder_rate: float = 1.5e-4

@@ -102,7 +102,7 @@ class Lesson:
         event_facts: EventFacts | None,
         training: PairTraining,
     ) -> None:
-        self.sample, self.training = sample, training
+        self.sample, self.training, self.weights = sample, training, sample.weights
         self.relations = relations_for(
             tuple(sorted({*aspects, *start.relations.aspects}))
         )
@@ -124,6 +124,14 @@ class Lesson:
         )
 
     def rely_on_decisions(self) -> None:
+        """They are too few to teach a new aspect, so the events' likely facts count too."""
+        stated = self.evidence(np.arange(len(self.start)), 1.0, self.start).stated
+        is_open = ~(self.is_recorded | self.is_rejected).any(axis=1, keepdims=True)
+        is_likely = (stated > self.training.likely) & is_open & ~self.is_known
+        self.is_recorded = self.is_recorded | is_likely
+        self.weights = self.weights * np.where(
+            is_likely.any(axis=1), self.training.likely_weight, 1
+        )
         self.anchoring = np.where(
             self.is_known, self.training.anchoring, self.training.decided_anchoring
         )
@@ -168,7 +176,7 @@ class Lesson:
             np.where(
                 self.is_rejected, self.training.rejected, coverage * ~self.is_free
             ),
-            self.sample.weights,
+            self.weights,
             marginals[rows],
             self.relations,
             self.training,
