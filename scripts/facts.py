@@ -14,6 +14,7 @@ import typer
 from spacy_guspee.cli.parse import parse
 from spacy_guspee.events.fact_scoring import MODIFICATIONS, OUT_OF_SCOPE, GoldDocument
 from spacy_guspee.events.relations import Relation
+from spacy_guspee.formats.documents import read_documents
 from spacy_guspee.formats.fact_files import read_gold
 
 from . import regulatome
@@ -21,7 +22,7 @@ from .phrases import MODIFYING
 from .phrasings import generate
 from .sources import corpus_folder, held_out_pmids
 
-N_GENERATED = 12_000
+GENERATED, N_GENERATED = "generated", 12_000
 # RegulaTome's names for the reactions that its scorer does not tell apart.
 REACTION = re.compile(r"catalysis_of_(de)?(.*)")
 OTHER_ASPECTS = {"geranylgeranylation": "prenylation", "farnesylation": "prenylation"}
@@ -30,21 +31,26 @@ MODES = {"ACTIVATION": 1, "REPRESSION": -1, "UNDEFINED": 0}
 Example = tuple[dict[str, Any], list[dict[str, Any]]]  # a document and its facts
 
 
-def main(output: Path) -> None:
-    """Write SOURCE.jsonl, SOURCE.spacy and SOURCE-facts.jsonl to OUTPUT."""
+def main(abstracts: Path, output: Path) -> None:
+    """Write SOURCE.jsonl, SOURCE.spacy and SOURCE-facts.jsonl to OUTPUT.
+
+    The ABSTRACTS have no facts, and become plain.spacy.
+    """
     held_out = held_out_pmids()
     golds = read_gold(corpus_folder("regulatome") / "train.jsonl")
     output.mkdir(parents=True, exist_ok=True)
     sources = {
         "regulatome": (annotated(gold) for gold in golds if not is_for_tuning(gold.id)),
         "tuning": (annotated(gold) for gold in golds if is_for_tuning(gold.id)),
-        "generated": generated(N_GENERATED),
-        "few": generated(N_GENERATED // 4),
+        GENERATED: generated(N_GENERATED),
     }
     for name, examples in sources.items():
         write(
             output, name, (e for e in examples if pmid_of(e[0]["id"]) not in held_out)
         )
+    held_out |= {pmid_of(gold.id) for gold in golds}
+    plain = ({"id": d.id, "text": d.text} for d in read_documents([abstracts]))
+    write_text(output / "plain.jsonl", (d for d in plain if d["id"] not in held_out))
 
 
 def pmid_of(id_: str) -> str:
@@ -53,17 +59,20 @@ def pmid_of(id_: str) -> str:
 
 def is_for_tuning(id_: str) -> bool:
     """Say whether a document is kept from the model whose settings it judges."""
-    return crc32(pmid_of(id_).encode()) % 8 == 0
+    return crc32(pmid_of(id_).encode()) % 3 == 0
 
 
 def write(output: Path, name: str, examples: Iterable[Example]) -> None:
     documents, facts = zip(*examples, strict=True)
-    text = output / f"{name}.jsonl"
-    srsly.write_jsonl(text, documents)
-    parse([text], text.with_suffix(".spacy"), overwrite=True)
+    write_text(output / f"{name}.jsonl", documents)
     srsly.write_jsonl(
         output / f"{name}-facts.jsonl", (fact for own in facts for fact in own)
     )
+
+
+def write_text(path: Path, documents: Iterable[dict[str, Any]]) -> None:
+    srsly.write_jsonl(path, documents)
+    parse([path], path.with_suffix(".spacy"), overwrite=True)
 
 
 def flat(
@@ -117,7 +126,7 @@ def generated(count: int) -> Iterator[Example]:
         ]
     for number, (text, spans, facts) in enumerate(generate(symbols, count)):
         id_, mentions = (
-            f"generated-{number}",
+            f"{GENERATED}-{number}",
             [{"start": a, "end": b} for a, b in spans],
         )
         yield (

@@ -111,7 +111,7 @@ def fit(judged: Sequence[tuple[Row, bool]]) -> Weights:
 def main(model: str, databases: Path) -> None:
     """Write the package's constants.
 
-    MODEL must be trained as the bundled pipeline is, but without the eighth of
+    MODEL must be trained as the bundled pipeline is, but without the third of
     RegulaTome train that is for tuning. On its own training text it is too sure.
     """
     golds = read_gold(corpus_folder("regulatome") / "train.jsonl")

@@ -1,36 +1,43 @@
-"""Train the pair scorer's network, and join it to the linear model.
+"""Train the pair scorer's network, and join it to the linear model."""
 
-A first network learns from the database. With the linear model it labels plain abstracts.
-The second network imitates those labels, and then learns from the database too.
-"""
-
-from collections.abc import Callable, Iterable, Sequence
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import deepcopy
 from dataclasses import replace
-from typing import Any, NamedTuple
+from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
+import spacy
 from thinc.api import Adam, glorot_uniform_init
 
 from spacy_guspee.batching import batches_of
-from spacy_guspee.kernels.arrays import Flags, Floats, Ints, maxima
+from spacy_guspee.database.pairs import pairs_in
+from spacy_guspee.database.reading import read_database
+from spacy_guspee.events.anchors import DocText
+from spacy_guspee.events.mentions import read_mentions
+from spacy_guspee.formats.docbin import id_of
+from spacy_guspee.kernels.arrays import Flags, Floats, Ints
 from spacy_guspee.learning.optimizer import logger
-from spacy_guspee.models.pairs.corpus import EventFacts
-from spacy_guspee.models.pairs.evidence import Evidence
+from spacy_guspee.models.pairs.corpus import Sample
+from spacy_guspee.models.pairs.evidence import Claims, Evidence
 from spacy_guspee.models.pairs.graphs import BITS, Graph, graph_of
-from spacy_guspee.models.pairs.model import TRUST_RATE, MentionPairs, PairScorer
+from spacy_guspee.models.pairs.model import PairScorer
 from spacy_guspee.models.pairs.network import Network
-from spacy_guspee.models.pairs.settings import PairSettings
+from spacy_guspee.models.pairs.settings import PairSettings, PairTraining
+from spacy_guspee.models.pairs.training import Lesson
 from spacy_guspee.models.pairs.words import PairWords, mention_pairs
-from spacy_guspee.syntax.trees import Trees
+from spacy_guspee.pipeline.corpus import read_docbins
+from spacy_guspee.syntax.trees import Trees, build_trees
+
+from .facts import GENERATED
 
 BATCH_WORDS = 700
 MIN_COUNT = 5  # of a feature, for it to have a vector
-LEARN_RATE, WEIGHT_DECAY, MAX_GRADIENT = 0.003, 0.1, 30
-FIRST_PASSES, IMITATING_PASSES, LAST_PASSES = 8, 2, 4
+WEIGHT_DECAY, MAX_GRADIENT = 0.1, 30
 GENERATED_SHARE = 0.15  # of the generated sentences, in each pass
-# Plain sentences are mostly without a fact, so only a share of those is imitated.
-MIN_CHANCE, UNLIKELY_SHARE, MAX_MENTIONS = 0.08, 0.15, 12
+# As `PairSettings.scales`, for the joined scorer. Fitted on the documents for tuning.
+SCALES = {"complex": (1.85, 0.7), "effect": (2.5, 1.05), "modification": (2.5, 0.7)}
 # From some pairs and their scores, to the loss and its gradient.
 Loss = Callable[[Ints, Floats], tuple[float, Floats]]
 
@@ -54,7 +61,9 @@ class Text:
         rows = np.split(np.arange(len(self.sentences)), starts[1:])
         chosen = np.random.permutation(np.flatnonzero(is_read[distinct])).tolist()
         batches = []
-        for own in map(sorted, batches_of(chosen, size, self.trees.sizes(distinct).item)):
+        for own in map(
+            sorted, batches_of(chosen, size, self.trees.sizes(distinct).item)
+        ):
             trees = self.trees.select(distinct[own])
             words = PairWords(trees, mention_pairs(trees, self.settings), self.settings)
             pairs = np.concatenate([rows[number] for number in own])
@@ -62,28 +71,43 @@ class Text:
         return batches
 
 
-def with_network(
-    scorer: PairScorer,
-    text: Text,
-    evidence: Evidence,
-    is_generated: Flags,
-    plain: Trees,
-    event_facts: EventFacts,
-) -> PairScorer:
-    """evidence: On the pairs of `text`. is_generated: By its sentences."""
+def read_trees(paths: Iterable[Path]) -> tuple[Trees, list[str]]:
+    """Also return the documents' ids."""
+    ids = []
 
-    def passes(count: int) -> list[list[Batch]]:
-        draws = np.random.random((count, len(is_generated)))
-        return [text.batches(~is_generated | (own < GENERATED_SHARE)) for own in draws]
+    def sources() -> Iterator[DocText]:
+        for _, doc in read_docbins(paths, spacy.blank("en").vocab):
+            ids.append(id_of(doc) or "")
+            yield DocText(doc)
 
-    prior, first = scorer.settings.prior, passes(FIRST_PASSES)
-    network = blank_network(scorer, first[0])
-    fit(network, first, deepcopy(evidence).loss, prior, "First network")
-    labelled, imitation = label(joined(scorer, network), plain, event_facts)
-    network = blank_network(scorer, labelled + first[0])
-    fit(network, [labelled] * IMITATING_PASSES, imitation, prior, "Imitating")
-    fit(network, passes(LAST_PASSES), evidence.loss, prior, "Network", 2 / 3)
-    return joined(scorer, network)
+    return build_trees((s, read_mentions(s, keep_doc=False)) for s in sources()), ids
+
+
+class Labelled:
+    """Some of the sources that `scripts.facts` wrote. Their facts are complete."""
+
+    def __init__(self, scorer: PairScorer, folder: Path, sources: list[str]) -> None:
+        trees, ids = read_trees(folder / f"{name}.spacy" for name in sources)
+        facts = read_database([folder / f"{name}-facts.jsonl" for name in sources])
+        claims = Claims(list(pairs_in(facts)))
+        everything = PairTraining(max_pairs=sys.maxsize, max_bag=len(trees))
+        sample = Sample(trees, ids, claims, scorer.settings, everything)
+        self.lesson = Lesson(scorer, sample, claims, set(), None, everything)
+        self.text = Text(trees, self.lesson.rows.signs, scorer.settings)
+        self._is_generated = np.char.startswith(ids, GENERATED)[trees.documents]
+
+    def sentences(self, share: float = GENERATED_SHARE) -> Flags:
+        """Flag the real sentences, and a random share of the generated."""
+        is_drawn = np.random.random(len(self._is_generated)) < share
+        return is_drawn | ~self._is_generated
+
+    def evidence(self, rows: Ints) -> Evidence:
+        return self.lesson.evidence(rows, 1.0, self.lesson.start)
+
+    def teach(self, network: Network, passes: int, rate: float) -> None:
+        batches = [self.text.batches(self.sentences()) for _ in range(passes)]
+        loss = self.evidence(np.arange(len(self.text.sentences))).loss
+        fit(network, batches, loss, self.text.settings.prior, rate)
 
 
 def blank_network(scorer: PairScorer, batches: Iterable[Batch]) -> Network:
@@ -105,13 +129,12 @@ def fit(
     passes: Sequence[Sequence[Batch]],
     loss: Loss,
     prior: float,
-    name: str,
-    speed: float = 1,
+    rate: float,
 ) -> None:
     relations, steps = network.relations, sum(map(len, passes))
-    rates = [min(20 * (n + 1), steps - n) / steps for n in range(steps + 1)]
+    shares = [min(20 * (n + 1), steps - n) / steps for n in range(steps + 1)]
     optimizer = Adam(
-        [speed * LEARN_RATE * rate for rate in rates],
+        [rate * share for share in shares],
         beta2=0.99,
         L2=WEIGHT_DECAY,
         grad_clip=MAX_GRADIENT,
@@ -127,38 +150,15 @@ def fit(
             network.model.finish_update(optimizer)
             optimizer.step_schedules()
             total += value
-        logger.info(f"{name}, pass {number}: loss {total:,.2f}")
+        logger.info(f"Network, pass {number}: loss {total:,.2f}")
 
 
 def joined(scorer: PairScorer, network: Network) -> PairScorer:
     """Return a scorer with the mean of the two models' scores."""
     scorer = deepcopy(scorer)
+    scorer.linear.attrs["settings"] = replace(scorer.settings, scales=SCALES)
     scorer.network = Network.from_stored(network.stored())
     scorer.network.scale(0.5)
     for name in scorer.linear.param_names:
         scorer.linear.set_param(name, scorer.linear.get_param(name) / 2)
     return scorer
-
-
-def label(
-    teacher: PairScorer, plain: Trees, event_facts: EventFacts
-) -> tuple[list[Batch], Loss]:
-    """Return batches of the plain text, and their cross-entropy from the teacher."""
-    relations, settings = teacher.relations, teacher.settings
-    counts = np.add.reduceat(plain.mention_at >= 0, plain.bounds[:-1], dtype=int)
-    plain = plain.select(np.flatnonzero((counts >= 2) & (counts <= MAX_MENTIONS)))
-    signs, parts = [], []
-    for _, part in plain.parts():
-        pairs = MentionPairs(part, settings, event_facts(part))
-        rows = pairs.rows(relations, teacher.network)
-        signs.append(rows.signs)
-        parts.append(relations.marginals(teacher.scores(rows)).astype(np.float32))
-    text, targets = Text(plain, np.vstack(signs), settings), np.vstack(parts)
-    chances = maxima(targets.max(axis=1), text.sentences, len(plain.documents))
-    is_read = (chances > MIN_CHANCE) | (np.random.random(len(chances)) < UNLIKELY_SHARE)
-
-    def loss(rows: Ints, scores: Floats) -> tuple[float, Floats]:
-        d_scores = relations.marginals(scores) - targets[rows]
-        return float(np.abs(d_scores).sum()), d_scores
-
-    return text.batches(is_read, 2 * BATCH_WORDS), loss

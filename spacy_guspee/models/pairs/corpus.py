@@ -75,7 +75,10 @@ class Sample:
         return {aspect for aspect, count in counts.items() if count >= least}
 
     def read(
-        self, relations: Relations, event_facts: EventFacts | None, network: Network | None
+        self,
+        relations: Relations,
+        event_facts: EventFacts | None,
+        network: Network | None,
     ) -> tuple[Rows, Paths]:
         """Return the pairs' rows, with features as hashed, and their paths in all the trees."""
         read, paths, first_node = [], [], 0
@@ -95,5 +98,8 @@ class Sample:
         columns = map(np.concatenate, zip(*paths, strict=True))
         features, signs, lifts, offsets = zip(*read, strict=True)
         return Rows(
-            vstack(features, "csr"), np.vstack(signs), vstack(lifts, "csr"), np.vstack(offsets)
+            vstack(features, "csr"),
+            np.vstack(signs),
+            vstack(lifts, "csr"),
+            np.vstack(offsets),
         ), Paths(*columns)

@@ -54,7 +54,9 @@ def forward(
         model.inc_grad("W", features.T @ relations.d_outputs(d_scores, rows.signs))
         model.inc_grad("trust", np.float32([np.vdot(d_scores, lifts)]))  # type: ignore
 
-    learned = relations.scores(features @ model.get_param("W") + rows.offsets, rows.signs)
+    learned = relations.scores(
+        features @ model.get_param("W") + rows.offsets, rows.signs
+    )
     return model.attrs["settings"].prior + learned + lifts * model.get_param(
         "trust"
     ), backprop
@@ -171,7 +173,11 @@ class PairScorer:
         return relations.with_unordered_binding(marginals, pairs.reverse)
 
     def __getstate__(self) -> bytes:
-        parts = [self.linear.to_bytes(), self.network and self.network.stored(), self.encoder and self.encoder.to_bytes()]
+        parts = [
+            self.linear.to_bytes(),
+            self.network and self.network.stored(),
+            self.encoder and self.encoder.to_bytes(),
+        ]
         return bytes(srsly.msgpack_dumps(parts))
 
     def __setstate__(self, stored: bytes) -> None:

@@ -25,7 +25,9 @@ class Network:
         self.model = _model(len(columns), len(relations.output_names))
 
     def read(self, graph: Graph) -> Graph:
-        return graph._replace(words=self.known(graph.words), pairs=self.known(graph.pairs))
+        return graph._replace(
+            words=self.known(graph.words), pairs=self.known(graph.pairs)
+        )
 
     def predict(self, words: PairWords) -> Floats:
         return self.model.predict(self.read(graph_of(words)))

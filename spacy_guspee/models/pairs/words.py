@@ -117,4 +117,6 @@ class PairWords(Words):
         # A kind of entity, and no name: what a microRNA "targets", it inhibits.
         self.is_micro_rna = trees.marks(entities[_is_micro_rna(names).ravel() > 0])
         before = self.entities_before
-        self.n_between = np.abs(before[paths.targets] - before[paths.sources]).clip(max=5)
+        self.n_between = np.abs(before[paths.targets] - before[paths.sources]).clip(
+            max=5
+        )
