@@ -111,7 +111,7 @@ class Labelled:
 
 
 def blank_network(scorer: PairScorer, batches: Iterable[Batch]) -> Network:
-    columns = np.concatenate([m.indices for batch in batches for m in batch.graph[:2]])
+    columns = np.concatenate([m.columns for batch in batches for m in batch.graph[:2]])
     counts = np.bincount(columns, minlength=1 << BITS)
     network = Network(scorer.relations, np.flatnonzero(counts >= MIN_COUNT))
     for layer, name in network.parameters():

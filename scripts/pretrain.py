@@ -76,7 +76,7 @@ def likely_sentences(pipe: Any, trees: Trees) -> tuple[Text, Floats]:
         facts = facts_of_events(pipe.model, pipe.threshold, part)
         pairs = MentionPairs(part, scorer.settings, facts)
         rows, sentences = (
-            pairs.rows(scorer.relations, None),
+            pairs.inputs(scorer.relations, None),
             part.sentences[pairs.paths.sources],
         )
         own = scorer.scores(rows).astype(np.float32)

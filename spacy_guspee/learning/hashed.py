@@ -15,29 +15,31 @@ from ..kernels.arrays import Floats, Ints, check_keys
 WEIGHTS = "hashed"
 
 
-def feature_matrix(columns: Ints, offsets: Ints, bits: int) -> csr_matrix:
-    """Row i has the features columns[offsets[i]:offsets[i + 1]]."""
-    ones = np.ones(len(columns), np.float32)
-    return csr_matrix((ones, columns, offsets), shape=(len(offsets) - 1, 1 << bits))
-
-
 def incidence(rows: Ints, columns: Ints, n_rows: int, n_columns: int) -> csr_matrix:
     ones = np.ones(len(rows), np.float32)
     return csr_matrix((ones, (rows, columns)), shape=(n_rows, n_columns))
 
 
 class Rows(NamedTuple):
-    """As `feature_matrix` takes them. They are scored without SciPy."""
+    """Row i has the features columns[offsets[i]:offsets[i + 1]], where -1 is none.
+
+    Prediction multiplies these, and so needs no SciPy.
+    """
 
     columns: Ints
     offsets: Ints
-    bits: int
+    width: int
 
     def __matmul__(self, weights: Floats) -> Floats:
         return sum_rows(weights, self.columns, self.offsets)
 
-    def matrix(self) -> csr_matrix:
-        return feature_matrix(*self)
+    def matrix(self, dtype: Any = np.float32) -> csr_matrix:
+        columns, offsets, width = self
+        if columns.min(initial=0) < 0:
+            kept = np.flatnonzero(columns >= 0)
+            columns, offsets = columns[kept], kept.searchsorted(offsets)
+        ones = np.ones(len(columns), dtype)
+        return csr_matrix((ones, columns, offsets), shape=(len(offsets) - 1, width))
 
 
 class Features:
@@ -72,29 +74,26 @@ class Features:
         columns, free = np.empty(offsets[-1], np.int32), offsets[:-1].copy()
         for part in self._parts:
             part.write(free, columns)
-        return Rows(columns, offsets, self.bits)
+        return Rows(columns, offsets, 1 << self.bits)
 
 
-def own_features(bag: Bag, bits: int) -> csr_matrix:
+def own_features(bag: Bag, bits: int) -> Rows:
     """Return a row for each thing."""
     every = np.arange(bag.size)
     part = bag, every, np.zeros(bag.size, np.uint64), every
-    return Features([part], bag.size, bits).matrix()
+    return Features([part], bag.size, bits).rows()
 
 
 class KnownFeatures:
     """Numbers some hashed features as the rows of their weights, and leaves out the others."""
 
     def __init__(self, columns: Ints, bits: int) -> None:
-        self.columns, self._rows = columns, np.zeros(1 << bits, np.int32)
-        self._rows[columns] = np.arange(1, len(columns) + 1)
+        self.columns, self._rows = columns, np.full(1 << bits, -1, np.int32)
+        self._rows[columns] = np.arange(len(columns))
 
-    def __call__(self, features: csr_matrix) -> csr_matrix:
-        rows = self._rows.take(features.indices)
-        kept = np.flatnonzero(rows > 0)
-        offsets = kept.searchsorted(features.indptr).astype(np.int32)
-        shape = features.shape[0], len(self.columns)
-        return csr_matrix((np.ones(len(kept), bool), rows[kept] - 1, offsets), shape)
+    def __call__(self, features: Rows) -> Rows:
+        rows = self._rows.take(features.columns)
+        return Rows(rows, features.offsets, len(self.columns))
 
     @staticmethod
     def check(columns: Any, bits: int) -> None:

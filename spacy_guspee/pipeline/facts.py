@@ -10,9 +10,9 @@ from thinc.api import Model
 from ..events.relations import BINDS, Relation, read_relation
 from ..events.structures import TextFact
 from ..kernels.arrays import Ints
-from ..models.pairs.words import joining_words
 from ..models.pairs.model import MentionPairs, PairScorer
 from ..models.pairs.relations import kind_of
+from ..models.pairs.words import joining_words
 from ..structure.signatures import signatures_for
 from ..structure.table import EventTable
 from ..syntax.trees import Trees

@@ -15,7 +15,7 @@ from ...database.facts import names_in
 from ...errors import InputError
 from ...events.schema import Schema
 from ...kernels.arrays import Flags, look_up
-from ...learning.hashed import WEIGHTS, feature_matrix
+from ...learning.hashed import WEIGHTS, Rows
 from ...learning.optimizer import fit
 from ...learning.supervision import Supervision
 from ...structure.signatures import signatures_for
@@ -52,7 +52,9 @@ class Spool:
         batch, offset = self.entries[number]
         self.file.seek(offset)
         batch = copy(batch)
-        batch.features = feature_matrix(np.load(self.file), np.load(self.file), BITS)
+        batch.features = Rows(
+            np.load(self.file), np.load(self.file), 1 << BITS
+        ).matrix()
         batch.chart = build_chart(batch.candidates)
         return batch
 

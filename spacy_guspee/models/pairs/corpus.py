@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from scipy.sparse import vstack
+lazy from scipy.sparse import vstack
 
 from ...events.structures import TextFact
 from ...kernels.arrays import Ints
 from ...syntax.paths import Paths
 from ...syntax.trees import Trees
 from .evidence import UNCITED, Bag, Claims
-from .model import MentionPairs, Rows
+from .model import Inputs, MentionPairs
 from .network import Network
 from .relations import Relations
 from .settings import PairSettings, PairTraining
@@ -79,7 +79,7 @@ class Sample:
         relations: Relations,
         event_facts: EventFacts | None,
         network: Network | None,
-    ) -> tuple[Rows, Paths]:
+    ) -> tuple[Inputs, Paths]:
         """Return the pairs' rows, with features as hashed, and their paths in all the trees."""
         read, paths, first_node = [], [], 0
         kept = np.split(self._is_kept, np.cumsum(list(map(len, self._parts))))
@@ -87,8 +87,8 @@ class Sample:
             pairs = MentionPairs(
                 part, self.settings, event_facts(part) if event_facts else ()
             )
-            rows = pairs.rows(relations, network)
-            rows = rows._replace(features=rows.features.astype(bool))
+            rows = pairs.inputs(relations, network)
+            rows = rows._replace(features=rows.features.matrix(bool))
             read.append([column[is_kept] for column in rows])
             *nodes, coordination = pairs.paths.select(is_kept)
             paths.append(
@@ -96,10 +96,5 @@ class Sample:
             )
             first_node += len(part)
         columns = map(np.concatenate, zip(*paths, strict=True))
-        features, signs, lifts, offsets = zip(*read, strict=True)
-        return Rows(
-            vstack(features, "csr"),
-            np.vstack(signs),
-            vstack(lifts, "csr"),
-            np.vstack(offsets),
-        ), Paths(*columns)
+        features, *dense = zip(*read, strict=True)
+        return Inputs(vstack(features, "csr"), *map(np.vstack, dense)), Paths(*columns)

@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.sparse import csr_matrix
 
 from ...kernels.arrays import Flags, Ints, is_in, join, ranges
 from ...kernels.hashing import conjoin, hashes, joined_keys
 from ...learning.features import DISTANCES
-from ...learning.hashed import Bag, own_features
+from ...learning.hashed import Bag, Rows, own_features
 from .words import PairWords
 
 BITS = 22
@@ -20,7 +19,7 @@ LINKING_TAGS = hashes(["IN", "VBG"])
 SOURCE_SIDE, TOP, TARGET_SIDE = range(3)  # where a word lies on a path
 
 
-def pair_features(words: PairWords) -> tuple[csr_matrix, Ints]:
+def pair_features(words: PairWords) -> tuple[Rows, Ints]:
     """Also return [pair, kind]: the product of the signs along its path."""
     described = _Describer(words)
     described.add_path()

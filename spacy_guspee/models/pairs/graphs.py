@@ -1,14 +1,13 @@
 """Lay out mention pairs and their sentences as the sparse matrices that the network reads."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_matrix
 
-from ...kernels.arrays import Ints, ranges
+from ...kernels.arrays import Floats, Ints, ranges
 from ...learning.features import DISTANCES
-from ...learning.hashed import Bag, own_features
+from ...learning.hashed import Bag, Rows, own_features
 from .words import PairWords
 
 BITS = 18
@@ -16,13 +15,32 @@ NEIGHBOURS, PLACES = 5, 6
 MAX_BETWEEN = 40  # words between two mentions, for them to be read
 
 
-class Graph(NamedTuple):
-    """The last two sum words' vectors, with a row for each owner and slot."""
+class Pooling(NamedTuple):
+    """Sums words' vectors in each slot of each owner. A sum of n is divided by √n."""
 
-    words: csr_matrix  # [word, feature]
-    pairs: csr_matrix  # [pair, feature]
-    neighbours: Any  # a word itself, the one before, the next, its head, its children
-    places: Any  # a pair's two ends, its top, its path's two sides, the words between
+    rows: Rows  # by owner, then slot
+    scales: Floats  # [owner, slot, 1]
+
+    def __call__(self, vectors: Floats) -> Floats:
+        """Return a row for each owner, with its slots side by side."""
+        sums = (self.rows @ vectors).reshape(*self.scales.shape[:2], -1)
+        sums *= self.scales
+        return sums.reshape(len(sums), -1)
+
+    def backprop(self, d_pooled: Floats) -> Floats:
+        d_sums = d_pooled.reshape(*self.scales.shape[:2], -1) * self.scales
+        return self.rows.matrix().T @ d_sums.reshape(self.scales.size, -1)
+
+
+class Graph(NamedTuple):
+    words: Rows  # their features
+    pairs: Rows
+    neighbours: (
+        Pooling  # a word itself, the one before, the next, its head, its children
+    )
+    places: (
+        Pooling  # a pair's two ends, its top, its path's two sides, the words between
+    )
 
 
 def graph_of(words: PairWords) -> Graph:
@@ -54,17 +72,22 @@ def graph_of(words: PairWords) -> Graph:
 
 def _pooling(
     slots: Sequence[tuple[Ints, Ints]], n_owners: int, n_words: int
-) -> csr_matrix:
-    """slots: Owners and their words; -1 is none. A sum of n words is divided by √n."""
+) -> Pooling:
+    """slots: Owners and their words; -1 is none."""
     rows = np.concatenate([own * len(slots) + n for n, (own, _) in enumerate(slots)])
     columns = np.concatenate([words for _, words in slots])
     is_real = (rows >= 0) & (columns >= 0)
     rows, columns = rows[is_real], columns[is_real]
-    weights = np.bincount(rows).astype(np.float32)[rows] ** -0.5
-    return csr_matrix((weights, (rows, columns)), (n_owners * len(slots), n_words))
+    sizes = np.bincount(rows, minlength=n_owners * len(slots))
+    columns = columns[np.argsort(rows, kind="stable")].astype(np.int32)
+    scales = 1 / np.sqrt(sizes.clip(min=1), dtype=np.float32)
+    return Pooling(
+        Rows(columns, np.append(0, sizes.cumsum()), n_words),
+        scales.reshape(n_owners, len(slots), 1),
+    )
 
 
-def _word_features(words: PairWords, nodes: Ints) -> csr_matrix:
+def _word_features(words: PairWords, nodes: Ints) -> Rows:
     trees, bag = words.trees, Bag(len(nodes))
     heads = trees.heads[nodes]
     bag.add("core", words.core[nodes], words.is_micro_rna[nodes])
@@ -75,7 +98,7 @@ def _word_features(words: PairWords, nodes: Ints) -> csr_matrix:
     return own_features(bag, BITS)
 
 
-def _pair_features(words: PairWords) -> csr_matrix:
+def _pair_features(words: PairWords) -> Rows:
     paths, bag = words.paths, Bag(len(words.top))
     sides = {"up": paths.source_side, "down": paths.target_side}
     bag.add("distance", DISTANCES.searchsorted(paths.targets - paths.sources))

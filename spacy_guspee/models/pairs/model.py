@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import srsly
-from scipy.sparse import csr_matrix
 from thinc.api import Model, deserialize_attr, serialize_attr
 
 from ...events.relations import BINDS, read_relation
@@ -25,16 +24,16 @@ lazy from .encoder import Encoder
 TRUST_RATE = 4  # a few weights, which must move further than the many of the features
 
 
-class Rows(NamedTuple):
+class Inputs(NamedTuple):
     """The linear layer's input, by pair."""
 
-    features: csr_matrix
+    features: Any  # Rows, or for training a sparse matrix
     signs: Ints  # [pair, 2]: see `pair_features`
-    lifts: csr_matrix  # [pair, relation]: how far an event raises its prior
+    lifts: Floats  # [pair, relation]: how far an event raises its prior
     offsets: Floats  # [pair, output]: the network's, which training leaves as they are
 
 
-def Linear() -> Model[Rows, Floats]:
+def Linear() -> Model[Inputs, Floats]:
     """score = prior + the factors + the composed sign + offsets + lift × trust in the events"""
     attrs = {"settings": PairSettings(), "aspects": [], "dropout_rate": 0.0}
     attrs["columns"] = np.zeros(0, np.uint32)  # W's rows, as hashed features
@@ -43,12 +42,12 @@ def Linear() -> Model[Rows, Floats]:
 
 
 def forward(
-    model: Model[Any, Any], rows: Rows, is_train: bool
+    model: Model[Any, Any], rows: Inputs, is_train: bool
 ) -> tuple[Floats, Callable[[Floats], None]]:
     features, relations = rows.features, relations_for(tuple(model.attrs["aspects"]))
     if is_train:
         features = drop_entries(features, model.attrs["dropout_rate"])
-    lifts = TRUST_RATE * rows.lifts.toarray()
+    lifts = TRUST_RATE * rows.lifts
 
     def backprop(d_scores: Floats) -> None:
         model.inc_grad("W", features.T @ relations.d_outputs(d_scores, rows.signs))
@@ -102,7 +101,7 @@ class MentionPairs:
             )
         )
 
-    def lifts(self, relations: Relations) -> csr_matrix:
+    def lifts(self, relations: Relations) -> Floats:
         lifts = np.zeros((len(self), len(relations)), np.float32)
         for fact, row in self.fact_rows:
             relation = read_relation(fact.relation)
@@ -110,15 +109,15 @@ class MentionPairs:
                 rows = [row, self.reverse[row]] if relation == BINDS else row
                 own = self.settings.log_odds(kind_of(relation.aspect), fact.score)
                 lifts[rows, relations.columns[relation]] = own - self.settings.prior
-        return csr_matrix(lifts)
+        return lifts
 
-    def rows(self, relations: Relations, network: Network | None) -> Rows:
+    def inputs(self, relations: Relations, network: Network | None) -> Inputs:
         """The features are as hashed."""
         words = PairWords(self.trees, self.paths, self.settings)
         offsets = np.zeros((len(self), len(relations.output_names)), np.float32)
         if network:
             offsets = relations.widened(network.predict(words), network.relations)
-        return Rows(*pair_features(words), self.lifts(relations), offsets)
+        return Inputs(*pair_features(words), self.lifts(relations), offsets)
 
 
 class PairScorer:
@@ -153,13 +152,13 @@ class PairScorer:
         self.linear.set_param("W", weights)  # type: ignore[arg-type]
         self.__dict__.pop("known", None)
 
-    def scores(self, rows: Rows) -> Floats:
+    def scores(self, rows: Inputs) -> Floats:
         return self.linear.predict(rows._replace(features=self.known(rows.features)))
 
     def predict(self, pairs: MentionPairs) -> Floats:
         """Return [pair, relation]: the chance that the sentence says so."""
         relations = self.relations
-        scores = self.scores(pairs.rows(relations, self.network))
+        scores = self.scores(pairs.inputs(relations, self.network))
         if self.encoder:
             rows = relations.marginals(scores).max(axis=1) >= self.settings.min_encoded
             encoded = self.encoder.predict(

@@ -91,25 +91,24 @@ def _forward(
     model: Model[Any, Any], graph: Graph, is_train: bool
 ) -> tuple[Floats, Callable[[Floats], None]]:
     *convolutions, head = model.layers
-    words, pairs = graph.words, graph.pairs
-    if is_train:
-        words, pairs = drop_entries(words, DROPOUT), drop_entries(pairs, DROPOUT)
+    words, pairs = (
+        drop_entries(own.matrix(), DROPOUT) if is_train else own for own in graph[:2]
+    )
     embeddings = model.get_param("E")
     vectors, callbacks = words @ embeddings, []
     for layer in convolutions:
-        around = (graph.neighbours @ vectors).reshape(-1, NEIGHBOURS * WIDTH)
-        change, callback = layer(around, is_train)
+        change, callback = layer(graph.neighbours(vectors), is_train)
         vectors += change / 2
         if is_train:
             callbacks.append(callback)
-    placed = (graph.places @ vectors).reshape(-1, PLACES * WIDTH)
-    outputs, backprop_head = head(np.hstack([pairs @ embeddings, placed]), is_train)
+    placed = np.hstack([pairs @ embeddings, graph.places(vectors)])
+    outputs, backprop_head = head(placed, is_train)
 
     def backprop(d_outputs: Floats) -> None:
         d_pairs, d_placed = np.hsplit(backprop_head(d_outputs), [WIDTH])
-        d_vectors = graph.places.T @ d_placed.reshape(-1, WIDTH)
+        d_vectors = graph.places.backprop(d_placed)
         for callback in reversed(callbacks):
-            d_vectors += graph.neighbours.T @ callback(d_vectors / 2).reshape(-1, WIDTH)
+            d_vectors += graph.neighbours.backprop(callback(d_vectors / 2))
         model.inc_grad("E", words.T @ d_vectors + pairs.T @ d_pairs)
 
     return outputs, backprop

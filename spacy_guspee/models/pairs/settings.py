@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy.special import expit, logit
 
 from ...learning.choices import log_odds
 from ...learning.optimizer import Schedule
@@ -21,6 +20,10 @@ MODIFYING = (
     "glcnacylate hydroxylate farnesylate geranylgeranylate ribosylate parylate cleave "
     "cleavage modify modification"
 )
+
+
+def _chance(log_odds: Any) -> Any:
+    return 1 / (1 + np.exp(-log_odds))
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,7 +116,7 @@ class PairSettings(Settings):
 
     def score(self, kind: str, marginals: Any) -> Any:
         temperature, middle = self.scales[kind]
-        return expit((logit(marginals) - middle) / temperature)
+        return _chance((log_odds(marginals) - middle) / temperature)
 
     def log_odds(self, kind: str, score: float) -> float:
         """Of the marginal that has this score."""
@@ -121,7 +124,9 @@ class PairSettings(Settings):
         return float(log_odds(np.array(score))) * temperature + middle
 
     def thresholds(self, score: float) -> dict[str, float]:
-        return {kind: float(expit(self.log_odds(kind, score))) for kind in self.scales}
+        return {
+            kind: float(_chance(self.log_odds(kind, score))) for kind in self.scales
+        }
 
 
 @dataclass(frozen=True, eq=False)

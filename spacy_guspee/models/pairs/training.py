@@ -8,15 +8,17 @@ from typing import Any
 from zlib import crc32
 
 import numpy as np
-from scipy.sparse import csr_matrix
+lazy from scipy.sparse import csr_matrix
 
 from ...events.relations import GENERAL
 from ...kernels.arrays import Flags, Floats, Ints, look_up
+from ...learning.hashed import Rows
 from ...learning.optimizer import fit
 from ...syntax.trees import Trees
 from .corpus import EventFacts, Sample
 from .evidence import Claims, Evidence, recorded_share
-from .model import PairScorer, Rows
+from .features import BITS
+from .model import Inputs, PairScorer
 from .relations import relations_for
 from .settings import PairTraining
 from .words import joining_words
@@ -113,7 +115,8 @@ class Lesson:
         self.blank = self._widened(start, rows.features)
         if not event_facts:
             self.blank.linear.set_param("trust", np.zeros(1, "f"))  # type: ignore[arg-type]
-        self.rows = rows._replace(features=self.blank.known(rows.features))
+        hashed = Rows(rows.features.indices, rows.features.indptr, 1 << BITS)
+        self.rows = rows._replace(features=self.blank.known(hashed).matrix(bool))
         self.start = self.marginals(self.blank)
         # Where the database is silent, what was known stays, and so does a label that it lacks.
         self.is_known = np.isin(self.relations.aspect_of, start.relations.aspects)
@@ -139,9 +142,7 @@ class Lesson:
         is_aided = ~is_accepted | (
             np.random.random(len(is_accepted)) >= self.training.unaided
         )
-        self.rows = self.rows._replace(
-            lifts=self.rows.lifts.multiply(is_aided[:, None]).tocsr()
-        )
+        self.rows = self.rows._replace(lifts=self.rows.lifts * is_aided[:, None])
 
     def _widened(self, start: PairScorer, features: csr_matrix) -> PairScorer:
         """Return a copy with room for the new features and factors."""
@@ -166,8 +167,8 @@ class Lesson:
             [self.relations.marginals(s).astype(np.float32) for s in scores]
         )
 
-    def _select(self, rows: Ints) -> Rows:
-        return Rows._make(column[rows] for column in self.rows)
+    def _select(self, rows: Ints) -> Inputs:
+        return Inputs._make(column[rows] for column in self.rows)
 
     def evidence(self, rows: Ints, coverage: Any, marginals: Floats) -> Evidence:
         return Evidence(
@@ -198,7 +199,7 @@ class Lesson:
         batches = [self._select(rows[own]) for own in members]
         places = {id(batch): own for batch, own in zip(batches, members, strict=True)}
 
-        def loss(batch: Rows, scores: Floats) -> tuple[float, Floats]:
+        def loss(batch: Inputs, scores: Floats) -> tuple[float, Floats]:
             own = places[id(batch)]
             value, d_scores = evidence.loss(own, scores)
             if self.anchoring.any():

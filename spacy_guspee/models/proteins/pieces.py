@@ -164,7 +164,7 @@ class Pieces:
         steps = template_steps(tuple(templates))
         columns = joined_columns(self.keys.view(np.uint64), self.open, steps, BITS)
         offsets = np.arange(len(columns) + 1) * columns.shape[1]
-        return Rows(columns.ravel(), offsets, BITS)
+        return Rows(columns.ravel(), offsets, 1 << BITS)
 
 
 def _is_short_form(text: str) -> bool:
