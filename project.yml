@@ -89,7 +89,7 @@ workflows:
   train: [corpus, parse, database, fit, evaluate]
   curation: [pathways, fit-pathways, curate]
   # `regulatome` comes first so that its absence stops the run before hours of training.
-  bundle: [regulatome, corpus, pathways, words, teacher, syntax, names, proteins, event-corpora, events, bundle-event-parser, fact-corpora, facts, fit-list]
+  bundle: [regulatome, corpus, pathways, words, teacher, syntax, names, proteins, event-corpora, events, bundle-event-parser, fact-corpora, network, facts, fit-list]
   train-event-parser: [corpus, parse-annotated, fit-event-parser, evaluate-event-parser]
   experiments: [corpus, parse, parse-annotated, database, pathways, regulatome, accuracy, paper, ablation, spacy-train, curves, event-parser-figures, modality, pathway-figures, bundled-accuracy, name-figures, spellings, fact-figures, list-figures, event-corpora, corpus-figures, speed]
 
@@ -247,25 +247,39 @@ commands:
     outputs: ["training/events"]
 
   - name: fact-corpora
-    help: "Lay out RegulaTome train and generated sentences, each with its flat facts"
-    script: ["python -m scripts.facts ${vars.corpus}/facts"]
-    deps: ["spacy_guspee/bundled/parser"]
+    help: "Lay out RegulaTome train and generated sentences with their flat facts, and plain abstracts"
+    script: ["python -m scripts.facts ${vars.pathways}/text ${vars.corpus}/facts"]
+    deps: ["spacy_guspee/bundled/parser", "${vars.pathways}/text"]
     outputs: ["${vars.corpus}/facts"]
+
+  - name: network
+    help: "Let the network of the scorer of facts imitate an ensemble on the plain abstracts"
+    script:
+      - "python -m scripts.fit_facts ${vars.corpus}/facts training/linear regulatome generated --seed ${vars.seed}"
+      - >-
+        python -m scripts.pretrain training/linear ${vars.corpus}/facts training/network.msgpack
+        regulatome generated --seed ${vars.seed}
+    deps: ["${vars.corpus}/facts"]
+    outputs: ["training/network.msgpack"]
 
   - name: facts
     help: "Rebuild the bundled scorer of facts, on top of the bundled events"
     script:
-      - "python -m scripts.fit_facts ${vars.corpus}/facts training/facts regulatome tuning generated --seed ${vars.seed}"
+      - >-
+        python -m scripts.fit_facts ${vars.corpus}/facts training/facts regulatome tuning generated
+        --network training/network.msgpack --seed ${vars.seed}
       - "python -m scripts.assemble --events training/facts"
-    deps: ["${vars.corpus}/facts"]
+    deps: ["${vars.corpus}/facts", "training/network.msgpack"]
     no_skip: true
 
   - name: fit-list
     help: "Fit the constants of the curated list's score, on documents that a scorer never saw"
     script:
-      - "python -m scripts.fit_facts ${vars.corpus}/facts training/split regulatome generated"
+      - >-
+        python -m scripts.fit_facts ${vars.corpus}/facts training/split regulatome generated
+        --network training/network.msgpack --seed ${vars.seed}
       - "python -m scripts.fit_list training/split ${vars.pathways}/databases"
-    deps: ["${vars.corpus}/facts", "${vars.pathways}/databases"]
+    deps: ["${vars.corpus}/facts", "training/network.msgpack", "${vars.pathways}/databases"]
     no_skip: true
 
   - name: fit-event-parser

@@ -53,7 +53,7 @@ def round_weights(pipe: Any) -> None:
         if WEIGHTS in layer.param_names:
             _round(layer, WEIGHTS, STEPS)
     if scorer := pipe.model.attrs.get("pairs"):
-        _round(scorer.linear, "W", 2 * STEPS)  # its weights are many and small
+        _round(scorer.linear, "W", 4 * STEPS)  # its weights are many and small
 
 
 def _round(layer: Any, name: str, steps: int) -> None:

@@ -20,7 +20,7 @@ from spacy_guspee.formats.docbin import id_of
 from spacy_guspee.kernels.arrays import Flags, Floats, Ints
 from spacy_guspee.learning.optimizer import logger
 from spacy_guspee.models.pairs.corpus import Sample
-from spacy_guspee.models.pairs.evidence import Claims, Evidence
+from spacy_guspee.models.pairs.evidence import Claims
 from spacy_guspee.models.pairs.graphs import BITS, Graph, graph_of
 from spacy_guspee.models.pairs.model import PairScorer
 from spacy_guspee.models.pairs.network import Network
@@ -93,6 +93,9 @@ class Labelled:
         everything = PairTraining(max_pairs=sys.maxsize, max_bag=len(trees))
         sample = Sample(trees, ids, claims, scorer.settings, everything)
         self.lesson = Lesson(scorer, sample, claims, set(), None, everything)
+        # Only a relation that the facts never have is held to the linear model's scores.
+        is_absent = ~self.lesson.is_recorded.any(axis=0)
+        self.lesson.anchoring = everything.anchoring * is_absent
         self.text = Text(trees, self.lesson.rows.signs, scorer.settings)
         self._is_generated = np.char.startswith(ids, GENERATED)[trees.documents]
 
@@ -101,12 +104,14 @@ class Labelled:
         is_drawn = np.random.random(len(self._is_generated)) < share
         return is_drawn | ~self._is_generated
 
-    def evidence(self, rows: Ints) -> Evidence:
-        return self.lesson.evidence(rows, 1.0, self.lesson.start)
-
     def teach(self, network: Network, passes: int, rate: float) -> None:
+        lesson, start = self.lesson, self.lesson.start
+        evidence = lesson.evidence(np.arange(len(start)), 1.0, start)
+
+        def loss(rows: Ints, scores: Floats) -> tuple[float, Floats]:
+            return lesson.loss(evidence, rows, scores, start[rows])
+
         batches = [self.text.batches(self.sentences()) for _ in range(passes)]
-        loss = self.evidence(np.arange(len(self.text.sentences))).loss
         fit(network, batches, loss, self.text.settings.prior, rate)
 
 

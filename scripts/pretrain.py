@@ -1,4 +1,4 @@
-"""Let the pair scorer's network imitate slow teachers on plain abstracts."""
+"""Let the pair scorer's network imitate an ensemble on plain abstracts."""
 
 from pathlib import Path
 from typing import Any
@@ -10,60 +10,47 @@ import typer
 from spacy.util import fix_random_seed
 
 from spacy_guspee.kernels.arrays import Floats, Ints, maxima
-from spacy_guspee.models.pairs.encoder import Encoder
 from spacy_guspee.models.pairs.model import MentionPairs, PairScorer
 from spacy_guspee.models.pairs.network import Network
-from spacy_guspee.models.pairs.settings import PairTraining
-from spacy_guspee.models.pairs.words import mention_pairs
 from spacy_guspee.pipeline.predicting import facts_of_events
 from spacy_guspee.syntax.trees import Trees
 
-from .network import BATCH_WORDS, Labelled, Text, blank_network, fit, read_trees
+from .network import (
+    BATCH_WORDS,
+    Batch,
+    Labelled,
+    Loss,
+    Text,
+    blank_network,
+    fit,
+    read_trees,
+)
 
-ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
-ENCODER_PASSES, ENCODER_GENERATED_SHARE, ENCODER_WEIGHT = 5, 0.1, 0.5
+TEACHER_PASSES = 8
 PASSES, LEARN_RATE = 3, 0.003
 # Most plain sentences state no fact, so only a share of the unlikely ones is read.
-MIN_CHANCE, UNLIKELY_SHARE, MAX_MENTIONS = 0.08, 0.15, 12
+MIN_CHANCE, UNLIKELY_SHARE, MAX_MENTIONS = 0.15, 0.08, 12
 
 
 def main(
-    model: Path,
-    folder: Path,
-    output: Path,
-    sources: list[str],
-    encoder: str = ENCODER,
-    seed: int = 0,
+    model: Path, folder: Path, output: Path, sources: list[str], seed: int = 0
 ) -> None:
     """Write the network to OUTPUT.
 
-    One teacher is MODEL's linear scorer. The other is the encoder, which learns here from
-    FOLDER's SOURCES.
+    The teachers are MODEL's linear scorer, and a network that learns from FOLDER's SOURCES.
     """
     pipe: Any = spacy.load(model).get_pipe("guspee")
     scorer = pipe.model.attrs["pairs"]
     fix_random_seed(seed)
     labelled = Labelled(scorer, folder, sources)
-    teacher = fine_tuned(encoder, labelled)
-    text, scores = likely_sentences(pipe, read_trees([folder / "plain.spacy"])[0])
-    paths = mention_pairs(text.trees, scorer.settings)
-    scores += ENCODER_WEIGHT * (
-        teacher.predict(text.trees, paths, scorer.relations) - scores
-    )
-    srsly.write_msgpack(output, imitating(scorer, text, scores, labelled).stored())
-
-
-def fine_tuned(name: str, labelled: Labelled) -> Encoder:
-    text, encoder = labelled.text, Encoder.pretrained(name)
-    rows = np.flatnonzero(labelled.sentences(ENCODER_GENERATED_SHARE)[text.sentences])
-    encoder.fit(
-        text.trees,
-        labelled.lesson.paths.select(rows),
-        labelled.evidence(rows),
-        text.settings.prior,
-        PairTraining(encoder_passes=ENCODER_PASSES),
-    )
-    return encoder
+    own = labelled.text.batches(labelled.sentences(share=1))
+    labelled.teach(teacher := blank_network(scorer, own), TEACHER_PASSES, LEARN_RATE)
+    text, linear = likely_sentences(pipe, read_trees([folder / "plain.spacy"])[0])
+    batches = text.batches(np.ones(len(text.trees.documents), bool), 2 * BATCH_WORDS)
+    student = blank_network(scorer, batches + own)
+    loss = imitation(scorer, linear, teacher, batches)
+    fit(student, [batches] * PASSES, loss, scorer.settings.prior, LEARN_RATE)
+    srsly.write_msgpack(output, student.stored())
 
 
 def likely_sentences(pipe: Any, trees: Trees) -> tuple[Text, Floats]:
@@ -91,23 +78,22 @@ def likely_sentences(pipe: Any, trees: Trees) -> tuple[Text, Floats]:
     return Text(trees, np.vstack(signs), scorer.settings), np.vstack(scores)
 
 
-def imitating(
-    scorer: PairScorer, text: Text, taught: Floats, labelled: Labelled
-) -> Network:
-    """taught: The teachers' scores. labelled: The network gets room for its features."""
-    relations = scorer.relations
+def imitation(
+    scorer: PairScorer, linear: Floats, network: Network, batches: list[Batch]
+) -> Loss:
+    """Return the cross-entropy from the mean of the linear and the network's scores."""
+    relations, taught = scorer.relations, np.empty_like(linear)
+    for graph, signs, rows in batches:
+        own = relations.scores(network.model.predict(network.read(graph)), signs)
+        taught[rows] = relations.marginals(
+            (linear[rows] + scorer.settings.prior + own) / 2
+        )
 
-    def cross_entropy(rows: Ints, scores: Floats) -> tuple[float, Floats]:
-        """What it reports is the distance, which is as telling and costs less."""
-        d_scores = relations.marginals(scores) - relations.marginals(taught[rows])
-        return float(np.abs(d_scores).sum()), d_scores
+    def loss(rows: Ints, scores: Floats) -> tuple[float, Floats]:
+        d_scores = relations.marginals(scores) - taught[rows]
+        return float(np.abs(d_scores).sum()), d_scores  # cheaper, and as telling
 
-    batches = text.batches(np.ones(len(text.trees.documents), bool), 2 * BATCH_WORDS)
-    network = blank_network(
-        scorer, batches + labelled.text.batches(labelled.sentences(1))
-    )
-    fit(network, [batches] * PASSES, cross_entropy, scorer.settings.prior, LEARN_RATE)
-    return network
+    return loss
 
 
 if __name__ == "__main__":

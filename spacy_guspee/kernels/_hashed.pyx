@@ -140,6 +140,32 @@ def sum_rows(const float[:, ::1] weights, const int32_t[::1] rows, const int64_t
     return sums
 
 
+def distinct_rows(
+    const int32_t[::1] row_of,
+    Py_ssize_t n_rows,
+    const int32_t[::1] columns,
+    const int64_t[::1] offsets,
+):
+    """Look up each column's row. One that its group has had already becomes -1."""
+    cdef int32_t[::1] rows = np.full(len(columns), -1, np.int32)
+    cdef uint8_t[::1] is_seen = np.zeros(n_rows + 1, np.uint8)  # the first is for -1
+    cdef Py_ssize_t group, i
+    for i in range(len(columns)):
+        if not (0 <= columns[i] < len(row_of) and -1 <= row_of[columns[i]] < n_rows):
+            raise IndexError(f"There is no column {columns[i]}.")
+        rows[i] = row_of[columns[i]]
+    for group in range(len(offsets) - 1):
+        if not 0 <= offsets[group] <= offsets[group + 1] <= len(rows):
+            raise IndexError("An offset is out of range.")
+        for i in range(offsets[group], offsets[group + 1]):
+            if is_seen[rows[i] + 1]:
+                rows[i] = -1
+            is_seen[rows[i] + 1] = True
+        for i in range(offsets[group], offsets[group + 1]):
+            is_seen[rows[i] + 1] = False
+    return rows.base
+
+
 @cython.final
 cdef class Bag:
     """Collects the hashed features of numbered things."""

@@ -15,6 +15,7 @@ from .optimizer import Schedule, fit
 
 MIN_PROBABILITY = 1e-4
 BATCHES = 32  # in a pass, however large the corpus
+type Sparse = csr_matrix  # a dataclass reads its annotations, which would import SciPy
 
 
 def log_odds(probabilities: Floats) -> Floats:
@@ -66,7 +67,7 @@ class Choices:
     features: Any
     groups: Ints
     rest: float = 0
-    parts: csr_matrix | None = None
+    parts: Sparse | None = None
     priors: Floats | None = None
     is_right: Any = None  # by option, for training
 

@@ -9,7 +9,7 @@ from thinc.api import Model
 lazy from scipy.sparse import csr_matrix
 
 from ..kernels._hashed import Bag as Bag
-from ..kernels._hashed import Part, sum_rows
+from ..kernels._hashed import Part, distinct_rows, sum_rows
 from ..kernels.arrays import Floats, Ints, check_keys
 
 WEIGHTS = "hashed"
@@ -85,15 +85,20 @@ def own_features(bag: Bag, bits: int) -> Rows:
 
 
 class KnownFeatures:
-    """Numbers some hashed features as the rows of their weights, and leaves out the others."""
+    """Numbers some hashed features as the rows of their weights, and leaves out the others.
+
+    A feature counts once in a row, however often it was added.
+    """
 
     def __init__(self, columns: Ints, bits: int) -> None:
         self.columns, self._rows = columns, np.full(1 << bits, -1, np.int32)
         self._rows[columns] = np.arange(len(columns))
 
     def __call__(self, features: Rows) -> Rows:
-        rows = self._rows.take(features.columns)
-        return Rows(rows, features.offsets, len(self.columns))
+        width, offsets = len(self.columns), features.offsets.astype(np.int64)
+        return Rows(
+            distinct_rows(self._rows, width, features.columns, offsets), offsets, width
+        )
 
     @staticmethod
     def check(columns: Any, bits: int) -> None:

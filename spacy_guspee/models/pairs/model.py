@@ -192,6 +192,8 @@ class PairScorer:
         check_array("weights", self.linear.get_param("trust"), (1,))
         if network:
             self.network = Network.from_stored(network)
+            if not {*self.network.relations.aspects} <= {*self.relations.aspects}:
+                raise ValueError("the network has other aspects")
         if encoder:
             self.encoder = Encoder.from_bytes(encoder)
 

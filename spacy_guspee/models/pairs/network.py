@@ -52,7 +52,7 @@ class Network:
             network.parameters(), stored["weights"], strict=True
         ):
             check_array("weights", weights, layer.get_param(name).shape)
-            layer.set_param(name, weights)
+            layer.set_param(name, weights.copy())  # as read, it cannot be trained
         return network
 
     def parameters(self) -> list[tuple[Model[Any, Any], str]]:

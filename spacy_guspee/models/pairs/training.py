@@ -183,6 +183,19 @@ class Lesson:
             self.training,
         )
 
+    def loss(
+        self, evidence: Evidence, rows: Ints, scores: Floats, start: Floats
+    ) -> tuple[float, Floats]:
+        """rows: Among the evidence's pairs. start: Their marginals, to be anchored to."""
+        value, d_scores = evidence.loss(rows, scores)
+        if not self.anchoring.any():
+            return value, d_scores
+        bags = evidence.bags[rows]
+        is_silent = ~(self.is_recorded[bags] | self.is_rejected[bags])
+        weights = self.anchoring * is_silent * (1 - evidence.coverage[bags])
+        cost, d_anchored = self.relations.divergence(scores, start, weights)
+        return value + cost, d_scores + d_anchored
+
     def fit(self, rows: Ints, coverage: Any, name: str = "") -> PairScorer:
         scorer, evidence = (
             deepcopy(self.blank),
@@ -201,16 +214,7 @@ class Lesson:
 
         def loss(batch: Inputs, scores: Floats) -> tuple[float, Floats]:
             own = places[id(batch)]
-            value, d_scores = evidence.loss(own, scores)
-            if self.anchoring.any():
-                bags = evidence.bags[own]
-                is_silent = ~(self.is_recorded[bags] | self.is_rejected[bags])
-                weights = self.anchoring * is_silent * (1 - evidence.coverage[bags])
-                cost, d_anchored = self.relations.divergence(
-                    scores, self.start[rows[own]], weights
-                )
-                value, d_scores = value + cost, d_scores + d_anchored
-            return value, d_scores
+            return self.loss(evidence, own, scores, self.start[rows[own]])
 
         fit(scorer.linear, batches, loss, self.training.passes, self.training, name)
         return scorer
