@@ -215,8 +215,21 @@ def answered(extractor: Any, text: Path, path: Path) -> Path:
             row = [fact.source.name, fact.relation, fact.target.name, verdict, id_]
             rows.setdefault((id_, frozenset(map(name_key, row[:3:2]))), row)
     header = ["source", "relation", "target", "decision", "document"]
-    path.write_text("".join("\t".join(row) + "\n" for row in [header, *rows.values()]))
+    return write_rows(path, [header, *rows.values()])
+
+
+def write_rows(path: Path, rows: Iterable[list[str]]) -> Path:
+    path.write_text("".join("\t".join(row) + "\n" for row in rows))
     return path
+
+
+def with_shuffled_verdicts(path: Path) -> Path:
+    header, *rows = (line.split("\t") for line in path.read_text().splitlines())
+    column = header.index("decision")
+    verdicts = random.Random(0).sample([row[column] for row in rows], len(rows))
+    for row, verdict in zip(rows, verdicts, strict=True):
+        row[column] = verdict
+    return write_rows(path.with_stem("shuffled-decisions"), [header, *rows])
 
 
 def deciding() -> None:
@@ -224,20 +237,16 @@ def deciding() -> None:
     text, _ = regulatome()
     genia = train_extractor("default", annotated=[ANNOTATED]).get_pipe("guspee")
     path, rows = answered(genia, text, FOLDER / "decisions.tsv"), []
-    for name, start in (
-        ("GENIA alone", genia),
-        ("bundled", spacy_guspee.load().get_pipe("guspee")),
+    for name, start, decisions in (
+        ("GENIA alone", genia, path),
+        ("GENIA alone, verdicts shuffled", genia, with_shuffled_verdicts(path)),
+        ("bundled", spacy_guspee.load().get_pipe("guspee"), path),
     ):
-        both = start, train(text, [], 0, start=start, decisions=path).get_pipe("guspee")
+        taught = train(text, [], 0, start=start, decisions=decisions).get_pipe("guspee")
         for kind in ("given", "raw"):
-            counts = [counted(read(extractor, kind)) for extractor in both]
-            rows.append(
-                [
-                    name,
-                    kind,
-                    *percent(*(c[key].f1 for key in (TYPED, PAIRS) for c in counts)),
-                ]
-            )
+            counts = [counted(read(extractor, kind)) for extractor in (start, taught)]
+            figures = (c[key].f1 for key in (TYPED, PAIRS) for c in counts)
+            rows.append([name, kind, *percent(*figures)])
     print_table(
         ["Model", "Mentions", "Typed before", "after", "Pairs before", "after"], rows
     )
