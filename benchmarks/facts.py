@@ -30,8 +30,8 @@ from spacy_guspee.events.structures import name_key
 from spacy_guspee.formats.fact_files import read_gold
 from spacy_guspee.learning.hashed import incidence
 from spacy_guspee.models.conditional.batch import Batch
-from spacy_guspee.models.pairs.words import mention_pairs
 from spacy_guspee.models.pairs.settings import PairSettings
+from spacy_guspee.models.pairs.words import mention_pairs
 from spacy_guspee.names.grounding import ground_facts
 from spacy_guspee.pipeline.corpus import read_docbins
 from spacy_guspee.pipeline.names import find_linker

@@ -10,6 +10,7 @@ from thinc.api import Model
 from ..events.relations import BINDS, Relation, read_relation
 from ..events.structures import TextFact
 from ..kernels.arrays import Ints
+from ..models.pairs.anaphora import with_antecedents
 from ..models.pairs.model import MentionPairs, PairScorer
 from ..models.pairs.relations import kind_of
 from ..models.pairs.words import joining_words
@@ -40,7 +41,10 @@ def scored_facts(
         ]
         for facts in of_events
     ]
-    if not (aspects and len(pairs := MentionPairs(trees, scorer.settings, of_events))):
+    if not aspects:
+        return found
+    trees = with_antecedents(trees)
+    if not len(pairs := MentionPairs(trees, scorer.settings, of_events)):
         return found
     marginals = scorer.predict(pairs)
     listed: list[tuple[Relation, int, float]] = []

@@ -1,7 +1,8 @@
 """Turn parsed Docs into flat arrays: one tree for each sentence with a mention."""
 
 from array import array
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import pairwise
@@ -186,6 +187,15 @@ class Trees:
                 for column in (self.words, self.tags, self.labels)
             ),
         )
+
+    def with_mentions(self, at_nodes: Mapping[int, int]) -> Trees:
+        """Return a copy in which some plain words stand for mentions."""
+        trees = copy(self)
+        trees.mention_at = self.mention_at.copy()
+        trees.mention_at[list(at_nodes)] = list(at_nodes.values())
+        for outdated in ("stem_hashes", "name_hashes", "is_content_word"):
+            vars(trees).pop(outdated, None)
+        return trees
 
     def document_of(self, node: int) -> int:
         return self.documents.item(self.sentences.item(node))
