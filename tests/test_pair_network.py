@@ -65,13 +65,17 @@ def test_each_slot_pools_the_words_that_it_names():
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_a_pair_s_outputs_depend_on_neither_names_nor_other_sentences(seed):
+def test_a_pair_s_outputs_depend_on_neither_names_nor_other_sentences(
+    seed, monkeypatch
+):
     network = random_network(words := words_of(sentences(seed)))
     alone = [network.predict(words_of([doc])) for doc in sentences(seed)]
     renamed = network.predict(words_of(sentences(seed, ("TP53", "Myc", "ERK2"))))
     assert np.allclose(network.predict(words), np.vstack(alone), atol=1e-5)
     assert np.array_equal(network.predict(words), renamed)
     assert renamed.std(axis=0).min() > 0
+    monkeypatch.setattr("spacy_guspee.models.pairs.network.PIECE_PAIRS", 5)
+    assert np.allclose(network.predict(words), renamed, atol=1e-5)
 
 
 def test_the_gradient_of_the_embeddings():

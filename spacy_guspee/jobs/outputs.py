@@ -1,6 +1,7 @@
 """The outputs of `guspee extract`: a document's line in the journal, and its last home."""
 
 import json
+import sys
 from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -53,6 +54,11 @@ class JsonlFile:
             put_in_place(results, self.path)
 
 
+def _as_filed(id_: str) -> str:
+    """The usual file systems of Windows and macOS ignore case."""
+    return id_.casefold() if sys.platform in ("win32", "darwin") else id_
+
+
 class StandoffFolder:
     """The folder may hold other files, such as the input.
 
@@ -78,14 +84,14 @@ class StandoffFolder:
         return json.dumps([document.id, files]) + "\n"
 
     def begin(self, results: Path) -> None:
-        self._ids = {id_ for id_, _ in _documents(results)}
+        self._ids = {_as_filed(id_) for id_, _ in _documents(results)}
 
     def admit(self, outcome: Outcome[str]) -> Outcome[str]:
         """Skip the documents whose ids are taken."""
         admitted: Outcome[str] = replace(outcome, results=[])
         for line in outcome.results:
             id_, files = json.loads(line)
-            if id_ in self._ids:
+            if _as_filed(id_) in self._ids:
                 message = (
                     f"document {id_}: the id is repeated, and standoff needs a file "
                     "for each document. Change the id, or use --format jsonl."
@@ -93,7 +99,7 @@ class StandoffFolder:
                 admitted.problems.append(Problem(message))
             else:
                 self._changes(id_, files)  # refuse now, and not after hours
-                self._ids.add(id_)
+                self._ids.add(_as_filed(id_))
                 admitted.results.append(line)
         return admitted
 

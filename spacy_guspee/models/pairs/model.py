@@ -115,7 +115,7 @@ class MentionPairs:
         """The features are as hashed."""
         words = PairWords(self.trees, self.paths, self.settings)
         offsets = np.zeros((len(self), len(relations.output_names)), np.float32)
-        if network:
+        if network and len(self):
             offsets = relations.widened(network.predict(words), network.relations)
         return Inputs(*pair_features(words), self.lifts(relations), offsets)
 

@@ -15,6 +15,7 @@ from .words import PairWords
 
 WIDTH, DEPTH, HIDDEN = 64, 3, 128
 DROPOUT = 0.15
+PIECE_PAIRS = 1024  # at once, which bounds the memory and suits the cache
 
 
 class Network:
@@ -30,7 +31,8 @@ class Network:
         )
 
     def predict(self, words: PairWords) -> Floats:
-        return self.model.predict(self.read(graph_of(words)))
+        graphs = map(graph_of, words.in_pieces(PIECE_PAIRS))
+        return np.vstack([self.model.predict(self.read(graph)) for graph in graphs])
 
     def scale(self, factor: float) -> None:
         last = self.model.layers[-1].layers[-1]

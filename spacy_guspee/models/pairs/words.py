@@ -1,6 +1,8 @@
 """The pairs of mentions in some trees, and the words that join each pair."""
 
 import re
+from collections.abc import Iterator
+from copy import copy
 from functools import lru_cache
 
 import numpy as np
@@ -120,3 +122,11 @@ class PairWords(Words):
         self.n_between = np.abs(before[paths.targets] - before[paths.sources]).clip(
             max=5
         )
+
+    def in_pieces(self, size: int) -> Iterator[PairWords]:
+        """Yield the same words with so many of the pairs."""
+        for start in range(0, len(self.top), size):
+            piece, rows = copy(self), slice(start, start + size)
+            piece.paths, piece.top = self.paths.select(rows), self.top[rows]
+            piece.inside, piece.n_between = self.inside[rows], self.n_between[rows]
+            yield piece
