@@ -40,6 +40,8 @@ CASES = [
     ("None of the drugs induced IL-2.", "-induced IL-2"),
     ("No increase in IL-2 was seen.", "-increase IL-2"),
     ("IL-2 expression was not detected.", "-expression IL-2"),
+    ("We could not detect IL-2 expression.", "-expression IL-2"),
+    ("There was no evidence of IL-2 expression.", "-expression IL-2"),
     (
         "TNF had no effect on IL-2 expression.",
         "expression IL-2, -effect expression TNF",

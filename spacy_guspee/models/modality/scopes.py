@@ -136,9 +136,11 @@ class Scopes:
             return owners, nodes
         rows, children = join(nodes, trees.heads)
         stems = trees.stem_hashes[nodes[rows]]
-        is_intransitive = is_among(stems, "occur detectable evident") | (
-            cues.kinds[owners[rows]] == Kind.PREDICATE
-        )
+        # By the tag, as "detect" and "evidence" have the stems of these adjectives.
+        is_intransitive = is_among(stems, "detectable evident")
+        is_intransitive &= self._has_tag(nodes[rows], "JJ")
+        is_intransitive |= is_among(stems, "occur")
+        is_intransitive |= cues.kinds[owners[rows]] == Kind.PREDICATE
         is_complement = np.where(
             is_intransitive,
             self.has_label(children, SUBJECTS),

@@ -14,7 +14,14 @@ BITS = 22
 MAX_BETWEEN, NEAR = 30, 8  # words between two mentions
 MAX_CONTEXTS = 12  # read of one name in one document
 MODIFIERS = hashes(["amod", "compound", "advmod", "dep", "hyphen"])
-MEANS = hashes(["advcl:by", "advcl:through", "advcl:via", "nmod:through", "nmod:via"])
+MEANS = hashes(
+    ["nmod:through", "nmod:via"]
+    + [
+        f"{label}:{word}"
+        for label in ("advcl", "acl")
+        for word in ("by", "through", "via")
+    ]
+)
 LINKING_TAGS = hashes(["IN", "VBG"])
 SOURCE_SIDE, TOP, TARGET_SIDE = range(3)  # where a word lies on a path
 
@@ -114,12 +121,18 @@ class _Describer:
         bag.add("aside of", broad[children], holder, rows=pairs)
         bag.add("aside label", label[children], holder, where[rows], rows=pairs)
 
-        is_modifier = self._modifies(children)
+        # In "A inhibits growth by inducing B", what lies above the means says nothing of B.
+        is_means = is_in(down.ravel(), MEANS).reshape(down.shape)
+        means = paths.target_side[np.arange(bag.size), is_means.argmax(axis=1)]
+        is_told = (where == SOURCE_SIDE) | ~is_means.any(axis=1)[on]
+        is_told |= (where == TARGET_SIDE) & (
+            trees.depths[passed] >= trees.depths[means[on]]
+        )
+        is_modifier = self._modifies(children) & is_told[rows]
         flips = self._flips(
-            np.append(on, pairs[is_modifier]),
-            np.append(passed, children[is_modifier]),
-            np.append(where, where_aside[is_modifier]),
-            is_in(top_down, MEANS),
+            np.append(on[is_told], pairs[is_modifier]),
+            np.append(passed[is_told], children[is_modifier]),
+            np.append(where[is_told], where_aside[is_modifier]),
         )
         self.signs = 1 - 2 * (flips % 2)
         bag.add("flips", flips[:, 0].clip(max=3), kind[top] > 0)
@@ -153,18 +166,12 @@ class _Describer:
         )
         yield rows, first[rows], SOURCE_SIDE
 
-    def _flips(self, rows: Ints, nodes: Ints, places: Ints, has_means: Flags) -> Ints:
+    def _flips(self, rows: Ints, nodes: Ints, places: Ints) -> Ints:
         """Count the words that turn the sign of an effect, and of a modification."""
         parts = [(rows, nodes, places)]
         parts += ((r, n, np.full(len(r), place)) for r, n, place in self._around_ends())
         rows, nodes, places = map(np.concatenate, zip(*parts, strict=True))
-        # In "A inhibits growth by inducing B", the top says nothing of B.
-        is_used = (places != TOP) | ~has_means[rows]
-        rows, nodes, is_of_source = (
-            rows[is_used],
-            nodes[is_used],
-            places[is_used] == SOURCE_SIDE,
-        )
+        is_of_source = places == SOURCE_SIDE
 
         def count(is_counted: Flags) -> Ints:
             return np.bincount(rows[is_counted], minlength=self.bag.size)
