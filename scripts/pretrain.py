@@ -63,10 +63,10 @@ def likely_sentences(pipe: Any, trees: Trees) -> tuple[Text, Floats]:
         facts = facts_of_events(pipe.model, pipe.threshold, part)
         pairs = MentionPairs(part, scorer.settings, facts)
         rows, sentences = (
-            pairs.inputs(scorer.relations, None),
+            pairs.inputs(scorer.relations),
             part.sentences[pairs.paths.sources],
         )
-        own = scorer.scores(rows).astype(np.float32)
+        own = scorer.scores(pairs, rows).astype(np.float32)
         chances = scorer.relations.marginals(own).max(axis=1)
         best = maxima(chances, sentences, len(part.documents))
         kept.append(

@@ -9,7 +9,7 @@ from spacy.tokens import DocBin
 from scripts.network import Labelled, blank_network, joined
 from spacy_guspee.learning.hashed import KnownFeatures, Rows
 from spacy_guspee.models.pairs.graphs import BITS, graph_of
-from spacy_guspee.models.pairs.model import MentionPairs, PairScorer
+from spacy_guspee.models.pairs.model import MentionPairs
 from spacy_guspee.models.pairs.network import Network
 from spacy_guspee.models.pairs.relations import relations_for
 from spacy_guspee.models.pairs.settings import PairSettings
@@ -22,6 +22,10 @@ from .test_pairs import RIGHT, VERBS, clause, invented, readings, trained
 def words_of(docs):
     trees = trees_of(docs)
     return PairWords(trees, mention_pairs(trees, PairSettings()), PairSettings())
+
+
+def outputs(network, words):
+    return network.predict(words, np.arange(len(words.top)))
 
 
 def sentences(seed, names=("AAA", "BBB", "CCC")):
@@ -69,13 +73,13 @@ def test_a_pair_s_outputs_depend_on_neither_names_nor_other_sentences(
     seed, monkeypatch
 ):
     network = random_network(words := words_of(sentences(seed)))
-    alone = [network.predict(words_of([doc])) for doc in sentences(seed)]
-    renamed = network.predict(words_of(sentences(seed, ("TP53", "Myc", "ERK2"))))
-    assert np.allclose(network.predict(words), np.vstack(alone), atol=1e-5)
-    assert np.array_equal(network.predict(words), renamed)
+    alone = [outputs(network, words_of([doc])) for doc in sentences(seed)]
+    renamed = outputs(network, words_of(sentences(seed, ("TP53", "Myc", "ERK2"))))
+    assert np.allclose(outputs(network, words), np.vstack(alone), atol=1e-5)
+    assert np.array_equal(outputs(network, words), renamed)
     assert renamed.std(axis=0).min() > 0
     monkeypatch.setattr("spacy_guspee.models.pairs.network.PIECE_PAIRS", 5)
-    assert np.allclose(network.predict(words), renamed, atol=1e-5)
+    assert np.allclose(outputs(network, words), renamed, atol=1e-5)
 
 
 def test_the_gradient_of_the_embeddings():
@@ -83,7 +87,7 @@ def test_the_gradient_of_the_embeddings():
     network = random_network(words := words_of(sentences(0)))
     model, graph = network.model, network.read(graph_of(words))
     rng, start = np.random.default_rng(0), model.get_param("E")
-    weights = rng.normal(size=network.predict(words).shape).astype(np.float32)
+    weights = rng.normal(size=outputs(network, words).shape).astype(np.float32)
 
     def forward(embeddings):
         np.random.seed(0)  # the same dropout each time
@@ -124,12 +128,10 @@ def test_a_network_learns_and_joins_the_linear_model(tmp_path):
     assert readings(nlp) == RIGHT
 
     pairs = MentionPairs(trees_of(clause("A", v, "B") for v in VERBS), linear.settings)
-    inputs = pairs.inputs(linear.relations, network)
-    own = linear.settings.prior + linear.relations.scores(inputs.offsets, inputs.signs)
+    inputs, offsets = pairs.inputs(linear.relations), outputs(network, pairs.words)
+    own = linear.settings.prior + linear.relations.scores(offsets, inputs.signs)
     likeliest = (linear.relations.listed[n] for n in own[:6:2].argmax(axis=1))
     assert list(map(str, likeliest)) == list(VERBS.values())[:3]
 
-    def scores(model: PairScorer):
-        return model.scores(pairs.inputs(model.relations, model.network))
-
-    assert np.allclose(scores(scorer), (scores(linear) + own) / 2, atol=1e-4)
+    alone, both = (model.scores(pairs, inputs) for model in (linear, scorer))
+    assert np.allclose(both[:6:2], (alone + own)[:6:2] / 2, atol=1e-4)

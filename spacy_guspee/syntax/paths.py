@@ -47,7 +47,7 @@ class Paths(NamedTuple):
         """Return the topmost node of each side, or -1."""
         return side[np.arange(len(side)), side_lengths(side) - 1]
 
-    def select(self, rows: Ints | Flags | slice) -> Paths:
+    def select(self, rows: Ints | Flags) -> Paths:
         return Paths._make(column[rows] for column in self)
 
 

@@ -139,7 +139,7 @@ class Scopes:
         # By the tag, as "detect" and "evidence" have the stems of these adjectives.
         is_intransitive = is_among(stems, "detectable evident")
         is_intransitive &= self._has_tag(nodes[rows], "JJ")
-        is_intransitive |= is_among(stems, "occur")
+        is_intransitive |= is_among(stems, self.settings.intransitive)
         is_intransitive |= cues.kinds[owners[rows]] == Kind.PREDICATE
         is_complement = np.where(
             is_intransitive,

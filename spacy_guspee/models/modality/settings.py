@@ -44,6 +44,7 @@ class ModalitySettings(Settings):
         "detect detectable observe see seen occur evidence evident exert exhibit display "
         "have has had play undergo reveal role mechanism level"
     )
+    intransitive: str = "occur"  # of those, it passes the cue on to its subject
     # The words whose complement has a preposition.
     prepositions: dict[str, str] = mapping(
         {"nmod:in": "role defect defective", "nmod:for": "insufficient evidence"}

@@ -87,7 +87,11 @@ class Sample:
             pairs = MentionPairs(
                 part, self.settings, event_facts(part) if event_facts else ()
             )
-            rows = pairs.inputs(relations, network)
+            rows = pairs.inputs(relations)
+            if network:
+                rows.offsets[is_kept] = pairs.offsets(
+                    network, np.flatnonzero(is_kept), relations
+                )
             rows = rows._replace(features=rows.features.matrix(bool))
             read.append([column[is_kept] for column in rows])
             *nodes, coordination = pairs.paths.select(is_kept)

@@ -111,13 +111,17 @@ class MentionPairs:
                 lifts[rows, relations.columns[relation]] = own - self.settings.prior
         return lifts
 
-    def inputs(self, relations: Relations, network: Network | None) -> Inputs:
-        """The features are as hashed."""
-        words = PairWords(self.trees, self.paths, self.settings)
+    @cached_property
+    def words(self) -> PairWords:
+        return PairWords(self.trees, self.paths, self.settings)
+
+    def inputs(self, relations: Relations) -> Inputs:
+        """The features are as hashed, and the offsets zero."""
         offsets = np.zeros((len(self), len(relations.output_names)), np.float32)
-        if network and len(self):
-            offsets = relations.widened(network.predict(words), network.relations)
-        return Inputs(*pair_features(words), self.lifts(relations), offsets)
+        return Inputs(*pair_features(self.words), self.lifts(relations), offsets)
+
+    def offsets(self, network: Network, rows: Ints, relations: Relations) -> Floats:
+        return relations.widened(network.predict(self.words, rows), network.relations)
 
 
 class PairScorer:
@@ -152,13 +156,20 @@ class PairScorer:
         self.linear.set_param("W", weights)  # type: ignore[arg-type]
         self.__dict__.pop("known", None)
 
-    def scores(self, rows: Inputs) -> Floats:
-        return self.linear.predict(rows._replace(features=self.known(rows.features)))
+    def scores(self, pairs: MentionPairs, inputs: Inputs) -> Floats:
+        """Return the linear model's, with the network's offsets."""
+        known = inputs._replace(features=self.known(inputs.features))
+        scores = self.linear.predict(known)
+        if self.network:
+            rows = np.flatnonzero(scores.max(axis=1) > self.network.floor)
+            offsets = pairs.offsets(self.network, rows, self.relations)
+            scores[rows] += self.relations.scores(offsets, inputs.signs[rows])
+        return scores
 
     def predict(self, pairs: MentionPairs) -> Floats:
         """Return [pair, relation]: the chance that the sentence says so."""
         relations = self.relations
-        scores = self.scores(pairs.inputs(relations, self.network))
+        scores = self.scores(pairs, pairs.inputs(relations))
         if self.encoder:
             rows = relations.marginals(scores).max(axis=1) >= self.settings.min_encoded
             encoded = self.encoder.predict(

@@ -15,24 +15,38 @@ from .words import PairWords
 
 WIDTH, DEPTH, HIDDEN = 64, 3, 128
 DROPOUT = 0.15
+FLOOR = -5.0  # spares three pairs in five, and loses one fact in a thousand
 PIECE_PAIRS = 1024  # at once, which bounds the memory and suits the cache
 
 
 class Network:
-    """Its outputs are those of `relations`. columns: The hashed features that it embeds."""
+    """Its outputs are those of `relations`.
 
-    def __init__(self, relations: Relations, columns: Ints) -> None:
+    columns: The hashed features that it embeds.
+    floor: It is asked only about the pairs that the linear model scores above this.
+    """
+
+    def __init__(
+        self, relations: Relations, columns: Ints, floor: float = FLOOR
+    ) -> None:
         self.relations, self.known = relations, KnownFeatures(columns, BITS)
-        self.model = _model(len(columns), len(relations.output_names))
+        self.model, self.floor = (
+            _model(len(columns), len(relations.output_names)),
+            floor,
+        )
 
     def read(self, graph: Graph) -> Graph:
         return graph._replace(
             words=self.known(graph.words), pairs=self.known(graph.pairs)
         )
 
-    def predict(self, words: PairWords) -> Floats:
-        graphs = map(graph_of, words.in_pieces(PIECE_PAIRS))
-        return np.vstack([self.model.predict(self.read(graph)) for graph in graphs])
+    def predict(self, words: PairWords, rows: Ints) -> Floats:
+        outputs = np.empty((len(rows), len(self.relations.output_names)), np.float32)
+        for start in range(0, len(rows), PIECE_PAIRS):
+            piece = slice(start, start + PIECE_PAIRS)
+            graph = graph_of(words.select(rows[piece]))
+            outputs[piece] = self.model.predict(self.read(graph))
+        return outputs
 
     def scale(self, factor: float) -> None:
         last = self.model.layers[-1].layers[-1]
@@ -42,6 +56,7 @@ class Network:
     def stored(self) -> dict[str, Any]:
         return {
             "aspects": self.relations.aspects,
+            "floor": self.floor,
             "columns": self.known.columns.astype(np.uint32),
             "weights": [layer.get_param(name) for layer, name in self.parameters()],
         }
@@ -49,7 +64,8 @@ class Network:
     @classmethod
     def from_stored(cls, stored: dict[str, Any]) -> Network:
         KnownFeatures.check(stored["columns"], BITS)
-        network = cls(relations_for(tuple(stored["aspects"])), stored["columns"])
+        relations = relations_for(tuple(stored["aspects"]))
+        network = cls(relations, stored["columns"], float(stored["floor"]))
         for (layer, name), weights in zip(
             network.parameters(), stored["weights"], strict=True
         ):

@@ -1,7 +1,6 @@
 """The pairs of mentions in some trees, and the words that join each pair."""
 
 import re
-from collections.abc import Iterator
 from copy import copy
 from functools import lru_cache
 
@@ -123,10 +122,9 @@ class PairWords(Words):
             max=5
         )
 
-    def in_pieces(self, size: int) -> Iterator[PairWords]:
-        """Yield the same words with so many of the pairs."""
-        for start in range(0, len(self.top), size):
-            piece, rows = copy(self), slice(start, start + size)
-            piece.paths, piece.top = self.paths.select(rows), self.top[rows]
-            piece.inside, piece.n_between = self.inside[rows], self.n_between[rows]
-            yield piece
+    def select(self, rows: Ints) -> PairWords:
+        """Return the same words with some of the pairs."""
+        some = copy(self)
+        some.paths, some.top = self.paths.select(rows), self.top[rows]
+        some.inside, some.n_between = self.inside[rows], self.n_between[rows]
+        return some
