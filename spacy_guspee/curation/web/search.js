@@ -82,7 +82,11 @@ function sentenceTest({ site, organism, section, from, to, own }) {
 let prose;
 async function loadProse() {
   const packs = [];
-  for await (const pack of texts) packs.push(pack.map((text) => text.toLowerCase()));
+  for await (const pack of texts) {
+    packs.push(pack.map((text) => text.toLowerCase()));
+    // What the reader does comes first. Safari has no idle callbacks.
+    await new Promise((resume) => (window.requestIdleCallback ?? setTimeout)(resume));
+  }
   prose = packs.flat();
 }
 
