@@ -37,7 +37,11 @@ MIN_COUNT = 5  # of a feature, for it to have a vector
 WEIGHT_DECAY, MAX_GRADIENT = 0.1, 30
 GENERATED_SHARE = 0.15  # of the generated sentences, in each pass
 # As `PairSettings.scales`, for the joined scorer. Fitted on the documents for tuning.
-SCALES = {"complex": (1.65, 0.65), "effect": (2.6, 1.75), "modification": (2.9, 1.65)}
+SCALES: dict[str, Sequence[float]] = {
+    "complex": (1.65, 0.65),
+    "effect": (2.6, 1.75),
+    "modification": (2.9, 1.65),
+}
 # From some pairs and their scores, to the loss and its gradient.
 Loss = Callable[[Ints, Floats], tuple[float, Floats]]
 

@@ -16,9 +16,10 @@ from spacy_guspee.database.pairs import Pair
 from spacy_guspee.events.relations import BINDS, COMPLEX, GENERAL
 from spacy_guspee.events.storage import clear_events
 from spacy_guspee.models.pairs.evidence import SURE, Bag, Claims, Evidence
+from spacy_guspee.models.pairs.features import pair_features
 from spacy_guspee.models.pairs.model import MentionPairs
 from spacy_guspee.models.pairs.relations import Relations
-from spacy_guspee.models.pairs.settings import PairTraining
+from spacy_guspee.models.pairs.settings import PairSettings, PairTraining
 
 from .helpers import VOCAB, parsed, slope, trees_of, with_names
 
@@ -116,6 +117,17 @@ def test_a_fact_says_as_much_as_reaches_the_threshold(chances, expected):
     marginals = np.array([[chances.get(relation, 0) for relation in RELATIONS.listed]])
     found = RELATIONS.decode(marginals, dict.fromkeys(RELATIONS.kinds, 0.25))
     assert sorted(str(relation) for relation, rows, _ in found if len(rows)) == expected
+
+
+@pytest.mark.parametrize("head, label", [(1, "advcl"), (2, "advcl"), (2, "acl")])
+def test_what_a_means_serves_does_not_turn_its_sign(head, label):
+    def sign(verb):
+        start = "A:1:nsubj inhibits:1:ROOT growth:1:dobj by:4:mark"
+        doc = parsed(f"{start} {verb}:{head}:{label} B:4:dobj", ["A", "B"])
+        pairs = MentionPairs(trees_of([doc]), PairSettings())
+        return pair_features(pairs.words)[1][0, 0]
+
+    assert (sign("activating"), sign("repressing")) == (1, -1)
 
 
 def clause(source, verb, target):

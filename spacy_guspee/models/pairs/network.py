@@ -87,7 +87,7 @@ def _model(n_features: int, n_outputs: int) -> Model[Graph, Floats]:
         block(WIDTH, NEIGHBOURS * WIDTH, normalize=True, dropout=DROPOUT)
         for _ in range(DEPTH)
     ]
-    head = chain(
+    head: Model[Any, Any] = chain(
         Dropout(DROPOUT),
         block(HIDDEN, (PLACES + 1) * WIDTH),
         residual(block(HIDDEN, HIDDEN)),
@@ -109,9 +109,10 @@ def _forward(
     model: Model[Any, Any], graph: Graph, is_train: bool
 ) -> tuple[Floats, Callable[[Floats], None]]:
     *convolutions, head = model.layers
-    words, pairs = (
-        drop_entries(own.matrix(), DROPOUT) if is_train else own for own in graph[:2]
-    )
+    words: Any = graph.words
+    pairs: Any = graph.pairs
+    if is_train:
+        words, pairs = (drop_entries(own.matrix(), DROPOUT) for own in (words, pairs))
     embeddings = model.get_param("E")
     vectors, callbacks = words @ embeddings, []
     for layer in convolutions:

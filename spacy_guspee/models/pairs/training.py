@@ -150,8 +150,9 @@ class Lesson:
         is_common = np.bincount(features.indices) >= self.training.min_feature_count
         columns = np.union1d(earlier, np.flatnonzero(is_common))
         weights = np.zeros((len(columns), len(self.relations.output_names)), np.float32)
+        learned: Any = start.linear.get_param("W")
         weights[look_up(columns, earlier.astype(columns.dtype))] = (
-            self.relations.widened(start.linear.get_param("W"), start.relations)
+            self.relations.widened(learned, start.relations)
         )
         scorer = deepcopy(start)
         scorer.linear.attrs["aspects"], scorer.encoder = self.relations.aspects, None
