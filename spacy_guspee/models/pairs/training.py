@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from copy import deepcopy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 from zlib import crc32
 
@@ -105,6 +105,11 @@ class Lesson:
         training: PairTraining,
     ) -> None:
         self.sample, self.training, self.weights = sample, training, sample.weights
+        # Beside a network the weights count half, and full steps would make it forget.
+        gentle = replace(
+            training, learn_rate=training.learn_rate / 2, L2=4 * training.L2
+        )
+        self.schedule = gentle if start.network else training
         self.relations = relations_for(
             tuple(sorted({*aspects, *start.relations.aspects}))
         )
@@ -128,6 +133,7 @@ class Lesson:
 
     def rely_on_decisions(self) -> None:
         """They are too few to teach a new aspect, so the events' likely facts count too."""
+        self.schedule = self.training
         stated = self.evidence(np.arange(len(self.start)), 1.0, self.start).stated
         is_open = ~(self.is_recorded | self.is_rejected).any(axis=1, keepdims=True)
         is_likely = (stated > self.training.likely) & is_open & ~self.is_known
@@ -217,7 +223,7 @@ class Lesson:
             own = places[id(batch)]
             return self.loss(evidence, own, scores, self.start[rows[own]])
 
-        fit(scorer.linear, batches, loss, self.training.passes, self.training, name)
+        fit(scorer.linear, batches, loss, training.passes, self.schedule, name)
         return scorer
 
     def try_out(self, progress: Progress, thresholds: dict[str, float]) -> Floats:
