@@ -41,6 +41,16 @@ class OneThreadOps(NumpyOps):
             return super().gemm(*matrices, **options)
 
 
+class SteadyOps(OneThreadOps):
+    """In single precision, BLAS rounds a row's product by its place in the batch."""
+
+    def gemm(self, *matrices: Any, **options: Any) -> Any:
+        left, right = (matrix.astype(float) for matrix in matrices)
+        left = left.T if options.get("trans1") else left
+        with one_thread():
+            return (left @ (right.T if options.get("trans2") else right)).astype("f")
+
+
 def use_fast_blas(nlp: Language) -> Language:
     """Change this pipeline's CPU models, and nothing else in the process."""
     ops = OneThreadOps()

@@ -75,11 +75,11 @@ def test_a_pair_s_outputs_depend_on_neither_names_nor_other_sentences(
     network = random_network(words := words_of(sentences(seed)))
     alone = [outputs(network, words_of([doc])) for doc in sentences(seed)]
     renamed = outputs(network, words_of(sentences(seed, ("TP53", "Myc", "ERK2"))))
-    assert np.allclose(outputs(network, words), np.vstack(alone), atol=1e-5)
+    assert np.array_equal(outputs(network, words), np.vstack(alone))
     assert np.array_equal(outputs(network, words), renamed)
     assert renamed.std(axis=0).min() > 0
     monkeypatch.setattr("spacy_guspee.models.pairs.network.PIECE_PAIRS", 5)
-    assert np.allclose(outputs(network, words), renamed, atol=1e-5)
+    assert np.array_equal(outputs(network, words), renamed)
 
 
 def test_the_gradient_of_the_embeddings():

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from thinc.api import Dropout, Linear, Model, Relu, chain, residual, zero_init
 
-from ...blas import OneThreadOps
+from ...blas import SteadyOps
 from ...kernels.arrays import Floats, Ints, check_array
 from ...learning.hashed import KnownFeatures, drop_entries
 from .graphs import BITS, NEIGHBOURS, PLACES, Graph, graph_of
@@ -97,7 +97,7 @@ def _model(n_features: int, n_outputs: int) -> Model[Graph, Floats]:
     model: Model[Any, Any] = Model(
         "pair_network", _forward, layers=[*convolutions, head], params=params
     )
-    ops = OneThreadOps()
+    ops = SteadyOps()
     for layer in model.walk():
         layer.ops = ops
     for layer in model.layers:

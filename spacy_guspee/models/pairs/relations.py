@@ -68,8 +68,8 @@ class Relations:
 
     def scores(self, outputs: Floats, signs: Ints) -> Floats:
         """From [pair, output] to [pair, relation]. signs: See `pair_features`."""
-        plain = len(self.factors)
-        composed = outputs[:, plain:] * signs.astype(np.float32)
+        plain, outputs = len(self.factors), outputs.astype(float)
+        composed = outputs[:, plain:] * signs
         return outputs[:, :plain] @ self.factors + composed @ self.composed
 
     def d_outputs(self, d_scores: Floats, signs: Ints) -> Floats:
