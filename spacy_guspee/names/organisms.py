@@ -64,9 +64,10 @@ class Organisms:
     def __init__(self, text: str, words: Iterable[str]) -> None:
         self.text = text
         cues = CUES.intersection(words)
-        for cue in [cue for cue in cues if ORGANISM_OF.get(cue) in OTHERS]:
-            self.text = re.sub(rf"{cue}\b", _unless_incidental, self.text)
-            cues -= set() if cue in self.text else {cue}
+        if others := sorted(cue for cue in cues if ORGANISM_OF.get(cue) in OTHERS):
+            # In one pass, as blanking a cue would change what the next is judged by.
+            self.text = re.sub(rf"(?:{'|'.join(others)})\b", _unless_incidental, text)
+            cues -= {cue for cue in others if cue not in self.text}
         self.named = {ORGANISM_OF[cue] for cue in cues if cue in ORGANISM_OF}
         self.has_mammals = not (
             cues.isdisjoint(MAMMALIAN) and self.named.isdisjoint(VERTEBRATES)
