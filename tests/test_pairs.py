@@ -173,7 +173,7 @@ def test_a_blank_model_learns_at_any_coverage(tmp_path, count, share):
     nlp = trained(tmp_path, *invented(count, share))
     assert readings(nlp) == RIGHT
     progress = nlp.get_pipe("guspee").progress
-    assert progress.recall_before == 0 and progress.recall_after > 0.3
+    assert progress.recall_before == 0 and progress.recall_after > 0.5
     assert progress.coverage == pytest.approx(share, abs=0.12)
     assert progress.triggers["binds"] == ["grips"]
 
