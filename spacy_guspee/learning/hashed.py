@@ -77,11 +77,11 @@ class Features:
         return Rows(columns, offsets, 1 << self.bits)
 
 
-def own_features(bag: Bag, bits: int) -> Rows:
+def own_features(bag: Bag, bits: int) -> Features:
     """Return a row for each thing."""
     every = np.arange(bag.size)
     part = bag, every, np.zeros(bag.size, np.uint64), every
-    return Features([part], bag.size, bits).rows()
+    return Features([part], bag.size, bits)
 
 
 class KnownFeatures:

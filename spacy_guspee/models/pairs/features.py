@@ -33,7 +33,7 @@ def pair_features(words: PairWords) -> tuple[Rows, Ints]:
     described.add_ends()
     described.add_words_between()
     described.add_context()
-    return own_features(described.bag, BITS), described.signs
+    return own_features(described.bag, BITS).rows(), described.signs
 
 
 def _logged(counts: Ints, most: int) -> Ints:

@@ -95,7 +95,7 @@ def _word_features(words: PairWords, nodes: Ints) -> Rows:
     bag.add("tag", words.tag[nodes])
     bag.add("label", words.label[nodes])
     bag.add("head", np.where(heads < 0, 0, heads - nodes).clip(-3, 3))
-    return own_features(bag, BITS)
+    return own_features(bag, BITS).rows()
 
 
 def _pair_features(words: PairWords) -> Rows:
@@ -108,4 +108,4 @@ def _pair_features(words: PairWords) -> Rows:
     for name, side in sides.items():
         bag.add(f"first {name}", words.label[side[:, 0]])
         bag.add(f"last {name}", words.label[paths.last_of(side)])
-    return own_features(bag, BITS)
+    return own_features(bag, BITS).rows()

@@ -7,7 +7,7 @@ import numpy as np
 from ...kernels.arrays import Ints, join, maxima
 from ...kernels.hashing import hashes, joined_keys
 from ...learning.features import DISTANCES, Words
-from ...learning.hashed import Bag, Features
+from ...learning.hashed import Bag, Features, own_features
 from ...spelling import Folded
 from ...structure.table import EventTable
 from ...syntax.paths import MAX_GAP, find_paths
@@ -64,9 +64,7 @@ class Pairs:
         bag.add("order", trigger < self.first, theme < self.first, theme < trigger)
         for name, nodes in (("trigger", trigger), ("theme", theme)):
             self._relate(bag, name, words, nodes)
-        every = np.arange(len(self))
-        part = bag, every, np.zeros(len(self), np.uint64), every
-        return Features([part], len(self), BITS)
+        return own_features(bag, BITS)
 
     def _relate(self, bag: Bag, name: str, words: Words, nodes: Ints) -> None:
         """Say how the list stands to one end of the event, and if a rival stands closer."""
